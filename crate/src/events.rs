@@ -1,0 +1,165 @@
+//! What a run tells its listeners: typed events from every layer, and each thread's resulting state.
+
+use crate::time::Nanos;
+
+/// An index into [`Cast::threads`].
+pub type ThreadId = u16;
+/// An index into [`Cast::gils`].
+pub type GilId = u16;
+pub type CoreId = u16;
+
+/// Who takes part in a run. Events refer to these by index.
+#[derive(Clone, Debug, Default)]
+pub struct Cast {
+    /// Python threads in listed order, then one thread for each client that is not remote.
+    pub threads: Vec<CastThread>,
+    /// The name of each GIL's process. A free-threaded run has none.
+    pub gils: Vec<String>,
+    pub cores: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct CastThread {
+    /// `server`, or `worker 3` in a group of several.
+    pub name: String,
+    pub role: Role,
+    pub process: String,
+    pub gil: Option<GilId>,
+}
+
+/// Where in the scenario a thread comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An index into the scenario's `threads`.
+    Group(usize),
+    /// An index into the scenario's `clients`.
+    Client(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The scheduler gave the thread a core.
+    OnCore {
+        thread: ThreadId,
+        core: CoreId,
+    },
+    /// The thread left its core, either still `runnable` or to sleep.
+    OffCore {
+        thread: ThreadId,
+        core: CoreId,
+        runnable: bool,
+    },
+    /// The thread's sleep is over and it now needs a core.
+    Woken {
+        thread: ThreadId,
+    },
+    Exited {
+        thread: ThreadId,
+    },
+
+    /// The thread cannot go on until the GIL changes hands.
+    GilWanted {
+        thread: ThreadId,
+    },
+    GilTaken {
+        thread: ThreadId,
+        gil: GilId,
+    },
+    GilDropped {
+        thread: ThreadId,
+        gil: GilId,
+    },
+    /// The thread that was told to drop the GIL saw a successor take it.
+    SwitchAcknowledged {
+        thread: ThreadId,
+    },
+    /// A waiter's switch interval ran out.
+    GilTimedOut {
+        thread: ThreadId,
+    },
+    /// A waiter asked the holder to drop the GIL.
+    DropRequested {
+        thread: ThreadId,
+    },
+    /// A waiter was woken by a release, and found the GIL taken again.
+    FutileWake {
+        thread: ThreadId,
+    },
+
+    /// What the thread is blocked on, should it sleep from now on.
+    Awaits {
+        thread: ThreadId,
+        what: Blocker,
+    },
+    /// The thread completed a pass over its steps, which took `took`.
+    LoopDone {
+        thread: ThreadId,
+        took: Nanos,
+    },
+    /// `client` is an index into the scenario's `clients`.
+    RequestSent {
+        client: u16,
+    },
+    ReplyRead {
+        client: u16,
+        latency: Nanos,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocker {
+    /// A sleep or a socket.
+    Io,
+    Lock,
+    /// Another thread's progress: a queue, an event or a join.
+    Peer,
+}
+
+/// At every instant a thread is in exactly one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum ThreadState {
+    /// Holds the GIL and runs.
+    Holding,
+    /// Holds the GIL, but the OS has given its core to someone else.
+    HoldingNoCore,
+    /// Holds the GIL while it sleeps.
+    HoldingBlocked,
+    WaitingGil,
+    /// Runs without the GIL: native code, a system call, a client, or free-threaded Python.
+    Running,
+    WaitingCore,
+    BlockedIo,
+    BlockedLock,
+    BlockedPeer,
+    /// Finished, or not yet started.
+    Absent,
+}
+
+impl ThreadState {
+    pub const ALL: [Self; 10] = [
+        Self::Holding,
+        Self::HoldingNoCore,
+        Self::HoldingBlocked,
+        Self::WaitingGil,
+        Self::Running,
+        Self::WaitingCore,
+        Self::BlockedIo,
+        Self::BlockedLock,
+        Self::BlockedPeer,
+        Self::Absent,
+    ];
+}
+
+/// A listener to a run. Times never go backwards, and several calls may share one instant.
+pub trait Sink {
+    fn event(&mut self, at: Nanos, event: Event);
+    /// The thread's state changed. Every thread is `Absent` until told otherwise.
+    fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState);
+}
+
+/// Listens to nothing.
+impl Sink for () {
+    fn event(&mut self, _: Nanos, _: Event) {}
+    fn state(&mut self, _: Nanos, _: ThreadId, _: ThreadState) {}
+}

@@ -1,0 +1,4 @@
+//! A model of CPython's GIL and of the OS scheduler under it.
+
+pub mod events;
+pub mod time;
