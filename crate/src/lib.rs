@@ -2,3 +2,4 @@
 
 pub mod events;
 pub mod time;
+pub mod timeline;

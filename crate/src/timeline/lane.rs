@@ -1,0 +1,188 @@
+//! One gapless row of spans, with summaries that make any range as cheap to add up as a short one.
+
+use std::ops::Range;
+
+use super::column::Column;
+use crate::time::Nanos;
+
+/// How many classes of span a lane can tell apart when it adds up time.
+pub const CLASSES: usize = 10;
+/// Time spent in each class.
+pub type Totals = [Nanos; CLASSES];
+
+const SPANS_PER_SUMMARY: usize = 16;
+/// A span is one word: its start, then four bits of class and sixteen of subject.
+const START_SHIFT: u32 = 20;
+const CLASS_SHIFT: u32 = 16;
+const LABEL_MASK: u64 = (1 << START_SHIFT) - 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: Nanos,
+    pub end: Nanos,
+    /// Below [`CLASSES`]: a state in a thread's lane, a [`super::Tenant`] in a GIL's or a core's.
+    pub class: usize,
+    /// The thread that the span is about.
+    pub subject: u16,
+}
+
+impl Span {
+    pub fn duration(&self) -> Nanos {
+        self.end - self.start
+    }
+}
+
+/// What [`Lane::walk`] finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    /// A span at least one step long. It may reach outside the range.
+    Whole(Span),
+    /// Shorter spans that share a step.
+    Blend { range: Range<Nanos>, totals: Totals },
+}
+
+#[derive(Clone, Debug)]
+pub struct Lane {
+    words: Column<u64>,
+    /// Entry `n` is the time in each class before span `16 n`, so a range is one subtraction.
+    summaries: Column<Totals>,
+    next_summary_at: usize,
+    end: Nanos,
+}
+
+impl Lane {
+    pub fn new(class: usize, subject: u16) -> Self {
+        let mut lane = Self {
+            words: Column::default(),
+            summaries: Column::default(),
+            next_summary_at: SPANS_PER_SUMMARY + 2,
+            end: 0,
+        };
+        lane.words.push(label(class, subject));
+        lane
+    }
+
+    /// Starts a span. One that lasted no time is dropped, and like neighbours join.
+    #[inline]
+    pub fn push(&mut self, at: Nanos, class: usize, subject: u16) {
+        let label = label(class, subject);
+        if self.words.last().is_some_and(|last| last >> START_SHIFT == at) {
+            self.words.pop();
+        }
+        if self.words.last().is_some_and(|last| last & LABEL_MASK == label) {
+            return;
+        }
+        self.words.push(at << START_SHIFT | label);
+        // The newest span may yet be dropped, so summaries stay one span behind.
+        if self.words.len() == self.next_summary_at {
+            self.summarise();
+        }
+    }
+
+    fn summarise(&mut self) {
+        let first = self.summaries.len() * SPANS_PER_SUMMARY;
+        let mut totals = self.summaries.last().unwrap_or_default();
+        let mut word = self.words.at(first);
+        for index in first + 1..=first + SPANS_PER_SUMMARY {
+            let next = self.words.at(index);
+            totals[class_of(word)] += (next >> START_SHIFT) - (word >> START_SHIFT);
+            word = next;
+        }
+        self.summaries.push(totals);
+        self.next_summary_at += SPANS_PER_SUMMARY;
+    }
+
+    /// Says how far the last span reaches. Queries see nothing past `end`.
+    pub fn extend_to(&mut self, end: Nanos) {
+        self.end = end;
+    }
+
+    fn span(&self, index: usize) -> Span {
+        let word = self.words.at(index);
+        let next =
+            if index + 1 < self.words.len() { self.words.at(index + 1) >> START_SHIFT } else { self.end };
+        Span {
+            start: word >> START_SHIFT,
+            end: next.min(self.end),
+            class: class_of(word),
+            subject: word as u16,
+        }
+    }
+
+    fn index_at(&self, at: Nanos) -> usize {
+        self.words.partition_point(|word| word >> START_SHIFT <= at) - 1
+    }
+
+    pub fn span_at(&self, at: Nanos) -> Option<Span> {
+        (at < self.end).then(|| self.span(self.index_at(at)))
+    }
+
+    /// The spans that overlap `range`, in order and uncut.
+    pub fn spans_in(&self, range: Range<Nanos>) -> impl Iterator<Item = Span> + '_ {
+        let end = range.end.min(self.end);
+        (self.index_at(range.start)..self.words.len())
+            .map(|index| self.span(index))
+            .take_while(move |span| span.start.max(range.start) < end)
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = Span> + '_ {
+        self.spans_in(0..self.end)
+    }
+
+    /// How many spans overlap `range`.
+    pub fn count_in(&self, range: Range<Nanos>) -> usize {
+        let end = range.end.min(self.end);
+        if range.start < end { self.index_at(end - 1) - self.index_at(range.start) + 1 } else { 0 }
+    }
+
+    fn totals_before(&self, at: Nanos) -> Totals {
+        let at = at.min(self.end);
+        let last = self.index_at(at);
+        let summarised = (last / SPANS_PER_SUMMARY).min(self.summaries.len());
+        let mut totals = summarised.checked_sub(1).map(|entry| self.summaries.at(entry)).unwrap_or_default();
+        for index in summarised * SPANS_PER_SUMMARY..=last {
+            let span = self.span(index);
+            totals[span.class] += span.end.min(at) - span.start;
+        }
+        totals
+    }
+
+    pub fn totals_in(&self, range: Range<Nanos>) -> Totals {
+        let (before, after) = (self.totals_before(range.start), self.totals_before(range.end));
+        std::array::from_fn(|class| after[class] - before[class])
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.totals_before(self.end)
+    }
+
+    /// Covers `range` with at most two pieces for each `step`, however many spans it holds.
+    /// Blends end on multiples of `step`, so that they do not shimmer as a view pans.
+    pub fn walk(&self, range: Range<Nanos>, step: Nanos) -> impl Iterator<Item = Piece> + '_ {
+        let (mut at, end) = (range.start, range.end.min(self.end));
+        std::iter::from_fn(move || {
+            let first = self.span_at(at).filter(|_| at < end)?;
+            if first.duration() >= step {
+                at = first.end;
+                return Some(Piece::Whole(first));
+            }
+            let edge = ((at / step + 1) * step).min(end);
+            let last = self.span(self.index_at(edge - 1));
+            let range = at..if last.duration() >= step { last.start } else { edge };
+            at = range.end;
+            Some(Piece::Blend { totals: self.totals_in(range.clone()), range })
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.words.bytes() + self.summaries.bytes()
+    }
+}
+
+fn label(class: usize, subject: u16) -> u64 {
+    (class as u64) << CLASS_SHIFT | u64::from(subject)
+}
+
+fn class_of(word: u64) -> usize {
+    ((word & LABEL_MASK) >> CLASS_SHIFT) as usize
+}

@@ -1,0 +1,48 @@
+//! Instants worth a marker, such as one thread's futile wake-ups.
+
+use std::ops::Range;
+
+use super::column::Column;
+use crate::time::Nanos;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    DropRequest,
+    FutileWake,
+}
+
+impl Mark {
+    pub const ALL: [Self; 2] = [Self::DropRequest, Self::FutileWake];
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Marks(Column<Nanos>);
+
+impl Marks {
+    #[inline]
+    pub(super) fn push(&mut self, at: Nanos) {
+        self.0.push(at);
+    }
+
+    fn count_before(&self, at: Nanos) -> usize {
+        self.0.partition_point(|mark| mark < at)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn count_in(&self, range: Range<Nanos>) -> usize {
+        self.count_before(range.end).saturating_sub(self.count_before(range.start))
+    }
+
+    /// The marks in `range`, skipping those that come less than `gap` after the one before.
+    pub fn spaced(&self, range: Range<Nanos>, gap: Nanos) -> impl Iterator<Item = Nanos> + '_ {
+        let mut index = self.count_before(range.start);
+        std::iter::from_fn(move || {
+            let at = (index < self.0.len()).then(|| self.0.at(index)).filter(|&at| at < range.end)?;
+            index = if gap == 0 { index + 1 } else { self.count_before(at + gap) };
+            Some(at)
+        })
+    }
+}

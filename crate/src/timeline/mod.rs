@@ -1,0 +1,183 @@
+//! Stores what each thread, GIL and core did, and answers range queries about it.
+//!
+//! Feed a [`Timeline`] to a run as its sink, then call [`Timeline::extend_to`] with the run's clock
+//! before reading.
+
+mod column;
+mod lane;
+mod marks;
+mod tenant;
+#[cfg(test)]
+mod tests;
+
+pub use lane::{CLASSES, Lane, Piece, Span, Totals};
+pub use marks::{Mark, Marks};
+pub use tenant::{TEAMS, Tenant};
+
+use crate::events::{Cast, Event, GilId, Sink, ThreadId, ThreadState};
+use crate::time::Nanos;
+
+/// The most changes that a timeline records. Each takes at most 13 bytes.
+pub const DEFAULT_CAPACITY: usize = 16_000_000;
+
+/// A lane, by its index in the [`Cast`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaneId {
+    Gil(usize),
+    Thread(usize),
+    Core(usize),
+}
+
+#[derive(Clone, Debug)]
+struct Track {
+    lane: Lane,
+    marks: [Marks; Mark::ALL.len()],
+    tenant: Tenant,
+    holds: Option<GilId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    cast: Cast,
+    threads: Vec<Track>,
+    gils: Vec<Lane>,
+    cores: Vec<Lane>,
+    room: usize,
+    full_at: Option<Nanos>,
+    elapsed: Nanos,
+}
+
+impl Timeline {
+    pub fn new(cast: &Cast) -> Self {
+        Self::with_capacity(cast, DEFAULT_CAPACITY)
+    }
+
+    /// A timeline that keeps the first `changes` changes and ignores the rest.
+    pub fn with_capacity(cast: &Cast, changes: usize) -> Self {
+        let track = |(tenant, thread)| Track {
+            lane: Lane::new(ThreadState::Absent as usize, thread),
+            marks: Default::default(),
+            tenant,
+            holds: None,
+        };
+        let vacant = Lane::new(Tenant::Nobody.class(), 0);
+        Self {
+            cast: cast.clone(),
+            threads: tenant::deal(cast).into_iter().zip(0..).map(track).collect(),
+            gils: vec![vacant.clone(); cast.gils.len()],
+            cores: vec![vacant; cast.cores],
+            room: changes,
+            full_at: None,
+            elapsed: 0,
+        }
+    }
+
+    /// Lets every lane's last span reach the run's clock.
+    pub fn extend_to(&mut self, now: Nanos) {
+        self.elapsed = now;
+        let end = self.end();
+        let threads = self.threads.iter_mut().map(|track| &mut track.lane);
+        threads.chain(&mut self.gils).chain(&mut self.cores).for_each(|lane| lane.extend_to(end));
+    }
+
+    /// How far the run has got.
+    pub fn elapsed(&self) -> Nanos {
+        self.elapsed
+    }
+
+    /// Where the spans stop: before [`Self::elapsed`] if the timeline filled up.
+    pub fn end(&self) -> Nanos {
+        self.full_at.map_or(self.elapsed, |at| at.min(self.elapsed))
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.cast
+    }
+
+    pub fn lane(&self, id: LaneId) -> &Lane {
+        match id {
+            LaneId::Gil(gil) => &self.gils[gil],
+            LaneId::Thread(thread) => &self.threads[thread].lane,
+            LaneId::Core(core) => &self.cores[core],
+        }
+    }
+
+    pub fn marks(&self, thread: usize, mark: Mark) -> &Marks {
+        &self.threads[thread].marks[mark as usize]
+    }
+
+    pub fn tenant(&self, thread: usize) -> Tenant {
+        self.threads[thread].tenant
+    }
+
+    /// A thread's life as `(start, end, state)`, without gaps.
+    pub fn states(&self, thread: usize) -> impl Iterator<Item = (Nanos, Nanos, ThreadState)> + '_ {
+        self.threads[thread].lane.spans().map(|span| (span.start, span.end, ThreadState::ALL[span.class]))
+    }
+
+    /// The thread that has a GIL or a core at an instant.
+    pub fn occupant(&self, id: LaneId, at: Nanos) -> Option<usize> {
+        let span = self.lane(id).span_at(at)?;
+        (span.class != Tenant::Nobody.class()).then_some(span.subject.into())
+    }
+
+    #[inline]
+    fn has_room(&mut self, at: Nanos) -> bool {
+        if self.room == 0 {
+            self.full_at.get_or_insert(at);
+            return false;
+        }
+        self.room -= 1;
+        true
+    }
+
+    #[inline]
+    fn track(&mut self, thread: ThreadId) -> &mut Track {
+        &mut self.threads[usize::from(thread)]
+    }
+}
+
+impl Sink for Timeline {
+    #[inline]
+    fn event(&mut self, at: Nanos, event: Event) {
+        match event {
+            Event::OnCore { thread, core } if self.has_room(at) => {
+                let class = self.track(thread).tenant.class();
+                self.cores[usize::from(core)].push(at, class, thread);
+            }
+            Event::OffCore { core, .. } if self.has_room(at) => {
+                self.cores[usize::from(core)].push(at, Tenant::Nobody.class(), 0);
+            }
+            Event::GilTaken { thread, gil } if self.has_room(at) => {
+                let track = self.track(thread);
+                track.holds = Some(gil);
+                let class = track.tenant.class();
+                self.gils[usize::from(gil)].push(at, class, thread);
+            }
+            Event::GilDropped { thread, gil } if self.has_room(at) => {
+                self.track(thread).holds = None;
+                self.gils[usize::from(gil)].push(at, Tenant::Nobody.class(), 0);
+            }
+            Event::DropRequested { thread } if self.has_room(at) => {
+                self.track(thread).marks[Mark::DropRequest as usize].push(at);
+            }
+            Event::FutileWake { thread } if self.has_room(at) => {
+                self.track(thread).marks[Mark::FutileWake as usize].push(at);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
+        if !self.has_room(at) {
+            return;
+        }
+        let track = &mut self.threads[usize::from(thread)];
+        track.lane.push(at, state as usize, thread);
+        if let Some(gil) = track.holds {
+            let tenant = if state == ThreadState::HoldingNoCore { Tenant::Stalled } else { track.tenant };
+            self.gils[usize::from(gil)].push(at, tenant.class(), thread);
+        }
+    }
+}
