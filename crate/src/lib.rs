@@ -3,3 +3,5 @@
 pub mod events;
 pub mod time;
 pub mod timeline;
+#[cfg(target_arch = "wasm32")]
+pub mod web;

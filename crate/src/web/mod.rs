@@ -1,0 +1,11 @@
+//! What JavaScript can call. Adapters only: no rule of the model lives here.
+
+mod api;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Without the hook, a panic reaches the console as a bare "unreachable".
+#[wasm_bindgen(start, private)]
+fn start() {
+    console_error_panic_hook::set_once();
+}

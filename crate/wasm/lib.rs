@@ -1,0 +1,3 @@
+//! The WebAssembly module. Its exports are those of `gilscope::web`.
+
+use gilscope as _;

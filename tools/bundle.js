@@ -1,0 +1,69 @@
+/**
+ * Trunk's post-build hook: turns its output and www/ into the finished site.
+ *
+ * Each script carries its own copy of the bindings and names the wasm file by its hash, so a cached
+ * script never meets a wasm file from another build. Only gilscope.js keeps a stable name.
+ */
+import fs from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+
+const site = process.env.TRUNK_STAGING_DIR ?? "dist";
+const release = process.env.TRUNK_PROFILE === "release";
+const bindings = "target/bindings";
+
+/** Moves wasm-bindgen's output out of the site, to where `#bindings/` imports find it. */
+function takeBindings() {
+  fs.mkdirSync(bindings, { recursive: true });
+  const names = { ".js": "bindings.js", ".d.ts": "bindings.d.ts", "_bg.wasm": "gilscope.wasm" };
+  for (const file of fs.readdirSync(site).filter((name) => name.startsWith("gilscope-wasm"))) {
+    const name = Object.entries(names).find(([ending]) => file.endsWith(ending))?.[1];
+    if (name) fs.copyFileSync(path.join(site, file), path.join(bindings, name));
+    fs.rmSync(path.join(site, file));
+  }
+}
+
+/**
+ * Bundles one entry point into the site.
+ * @param {string} entry
+ * @param {string} entryNames
+ * @returns {Promise<{ script: string, wasm: string | undefined }>} the names of the files written
+ */
+async function bundle(entry, entryNames) {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    entryNames,
+    assetNames: "[name]-[hash]",
+    outdir: site,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    loader: { ".wasm": "file" },
+    minify: release,
+    sourcemap: release ? false : "inline",
+    metafile: true,
+  });
+  const files = Object.keys(metafile.outputs).map((file) => path.basename(file));
+  const [script] = files.filter((file) => file.endsWith(".js"));
+  return { script, wasm: files.find((file) => file.endsWith(".wasm")) };
+}
+
+/**
+ * Points a page's scripts at their bundles, and starts the wasm download beside them.
+ * @param {string} page
+ */
+async function linkScripts(page) {
+  let html = fs.readFileSync(page, "utf8");
+  for (const [tag, source] of html.matchAll(/<script type="module" src="(src\/[^"]+\.ts)">/g)) {
+    const { script, wasm } = await bundle(`www/${source}`, "[name]-[hash]");
+    const preload = wasm ? `<link rel="preload" href="${wasm}" as="fetch" crossorigin>` : "";
+    html = html.replace(tag, `${preload}<script type="module" src="${script}">`);
+  }
+  fs.writeFileSync(page, html);
+}
+
+takeBindings();
+await bundle("www/module/gilscope.ts", "[name]");
+for (const page of fs.readdirSync(site).filter((name) => name.endsWith(".html"))) {
+  await linkScripts(path.join(site, page));
+}

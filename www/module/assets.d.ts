@@ -1,0 +1,5 @@
+/** The bundler copies an imported wasm file under a hashed name, and the import is that name. */
+declare module "*.wasm" {
+  const relativeUrl: string;
+  export default relativeUrl;
+}
