@@ -1,0 +1,98 @@
+//! Where the view is in time: the axis, its grid, and the strip that shows the whole run.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+
+use super::Chart;
+use super::lanes::{Batches, COLUMN_WIDTH, paint, stack};
+use super::look::Look;
+use super::surface::{Align, Corners, Font, Rect, Surface};
+use super::view::View;
+use crate::time::{Nanos, unit_for};
+use crate::timeline::{LaneId, Totals};
+
+/// The overview adds up this many GILs, or this many cores where there is no GIL.
+const MOST_OVERVIEW_LANES: usize = 8;
+
+/// Round times across `view`, with just enough digits to tell them apart.
+fn ticks(view: View, most: usize) -> Vec<(f64, String)> {
+    let times = RangedCoordf64::from(view.from..view.to).key_points(most);
+    let step = if let [first, second, ..] = times[..] { second - first } else { view.length() / 10.0 };
+    let (unit, symbol) = unit_for(view.to as Nanos);
+    let decimals = (unit as f64 / step.round().max(1.0)).log10().ceil().max(0.0) as usize;
+    let label = |time: f64| {
+        if time == 0.0 { "0".into() } else { format!("{:.decimals$} {symbol}", time / unit as f64) }
+    };
+    times.into_iter().map(|time| (time, label(time))).collect()
+}
+
+impl Chart<'_> {
+    pub(super) fn draw_axis(&self, surface: &mut dyn Surface) {
+        let plot = self.layout.plot;
+        let font = Font::new(11.0, self.theme.muted).aligned(Align::Center);
+        let mut free_from = 0.0;
+        for (time, label) in ticks(self.view, ((plot.width() / 70.0) as usize).max(4)) {
+            let x = self.x_of(time);
+            surface.fill(
+                &[Rect { left: x - 0.5, right: x + 0.5, top: plot.top - 3.0, ..plot }],
+                Corners::Square,
+                self.theme.grid,
+            );
+            let half = surface.text_width(&label, font) / 2.0;
+            let centre = x.min(self.layout.width - half);
+            if centre - half >= free_from {
+                surface.text(&label, (centre, plot.top - 11.0), font);
+                free_from = centre + half + 8.0;
+            }
+        }
+    }
+
+    pub(super) fn draw_overview(&self, surface: &mut dyn Surface) {
+        let (strip, cast) = (self.layout.overview, self.timeline.cast());
+        let name = if self.timeline.end() < self.timeline.elapsed() { "part kept" } else { "whole run" };
+        surface.text(name, (0.0, strip.middle()), Font::new(11.0, self.theme.muted));
+        surface.fill(&[strip], Corners::Round, self.theme.grid);
+
+        let lanes: Vec<_> = match cast.gils.len() {
+            0 => (0..cast.cores.min(MOST_OVERVIEW_LANES)).map(LaneId::Core).collect(),
+            gils => (0..gils.min(MOST_OVERVIEW_LANES)).map(LaneId::Gil).collect(),
+        };
+        let (looks, mut slices) = (self.tenant_looks(0.55), Batches::default());
+        let columns = (strip.width() / COLUMN_WIDTH).ceil();
+        let time_at = |column: f64| (self.extent as f64 * column / columns) as Nanos;
+        let x_at = |column: f64| strip.left + strip.width() * column / columns;
+        for column in (0..columns as u32).map(f64::from) {
+            let mut sum = Totals::default();
+            for &id in &lanes {
+                let totals = self.timeline.lane(id).totals_in(time_at(column)..time_at(column + 1.0));
+                sum.iter_mut().zip(totals).for_each(|(sum, time)| *sum += time);
+            }
+            stack(Rect { left: x_at(column), right: x_at(column + 1.0), ..strip }, &sum, &looks, &mut slices);
+        }
+        paint(surface, &looks, &slices, Look::paint_slices);
+
+        let [left, right] = [self.view.from, self.view.to]
+            .map(|time| strip.left + strip.width() * (time / self.extent.max(1) as f64).min(1.0));
+        let window = Rect { left: left - 2.0, right: right + 2.0, ..strip.grown(3.0) };
+        surface.outline(&[window], 1.5, self.theme.ink);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(range: std::ops::Range<Nanos>) -> Vec<String> {
+        ticks(View::of(range), 4).into_iter().map(|(_, label)| label).collect()
+    }
+
+    #[test]
+    fn labels_have_the_digits_that_tell_them_apart() {
+        assert_eq!(labels(0..500_000_000), ["0", "200 ms", "400 ms"]);
+        assert_eq!(
+            labels(250_000_900..250_004_100),
+            ["250.001 ms", "250.002 ms", "250.003 ms", "250.004 ms"]
+        );
+        assert_eq!(labels(3_599_000_000_001..3_599_000_000_025), ["3599.00000001 s", "3599.00000002 s"]);
+    }
+}

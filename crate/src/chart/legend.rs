@@ -1,0 +1,86 @@
+//! The key to the textures and markers that occur in this run.
+
+use super::Chart;
+use super::look::Look;
+use super::markers::{self, arrow, diamond};
+use super::surface::{Font, Rect, Surface};
+use crate::events::ThreadState;
+use crate::timeline::{LaneId, Mark};
+
+const SWATCH: f64 = 18.0;
+const LINE: f64 = 22.0;
+
+#[derive(Clone, Copy)]
+enum Symbol {
+    State(ThreadState),
+    Mark(Mark),
+}
+
+pub(super) struct Entry {
+    symbol: Symbol,
+    words: &'static str,
+    swatch: Rect,
+}
+
+impl Chart<'_> {
+    fn symbols(&self) -> Vec<(Symbol, &'static str)> {
+        use ThreadState::*;
+        let threads = 0..self.timeline.cast().threads.len();
+        let totals: Vec<_> =
+            threads.clone().map(|thread| self.timeline.lane(LaneId::Thread(thread)).totals()).collect();
+        let running = if self.timeline.cast().gils.is_empty() { "runs" } else { "runs without it" };
+        let states: [(&[ThreadState], _); 7] = [
+            (&[Holding], "holds the GIL"),
+            (&[WaitingGil], "waits for it"),
+            (&[Running], running),
+            (&[HoldingNoCore], "holds it with no core"),
+            (&[HoldingBlocked], "holds it asleep"),
+            (&[WaitingCore], "waits for a core"),
+            (&[BlockedIo, BlockedLock, BlockedPeer], "blocked"),
+        ];
+        let occurs = |&state: &ThreadState| totals.iter().any(|totals| totals[state as usize] > 0);
+        let states = states.into_iter().filter(|(states, _)| states.iter().any(occurs));
+        let marks = Mark::ALL
+            .into_iter()
+            .filter(|&mark| threads.clone().any(|thread| self.timeline.marks(thread, mark).count() > 0));
+        let states = states.map(|(states, words)| (Symbol::State(states[0]), words));
+        states.chain(marks.map(|mark| (Symbol::Mark(mark), markers::name(mark)))).collect()
+    }
+
+    fn legend_font(&self) -> Font {
+        Font::new(if self.layout.is_narrow() { 11.0 } else { 12.0 }, self.theme.muted)
+    }
+
+    /// The entries flowed into lines, and where the last line ends.
+    pub(super) fn legend(&self, surface: &mut dyn Surface) -> (Vec<Entry>, f64) {
+        let (mut x, mut y) = (0.0, self.layout.plot.bottom + 12.0);
+        let mut entries = Vec::new();
+        for (symbol, words) in self.symbols() {
+            let width = SWATCH + 6.0 + surface.text_width(words, self.legend_font());
+            if x > 0.0 && x + width > self.layout.width {
+                (x, y) = (0.0, y + LINE);
+            }
+            entries.push(Entry { symbol, words, swatch: Rect::new(x, y, SWATCH, 12.0) });
+            x = (x + width + 14.0).round();
+        }
+        (entries, y + 16.0)
+    }
+
+    pub(super) fn draw_legend(&self, surface: &mut dyn Surface) {
+        for Entry { symbol, words, swatch } in self.legend(surface).0 {
+            let centre = swatch.right - 5.0;
+            match symbol {
+                Symbol::State(state) => {
+                    if let Some(look) = Look::of(state, self.theme.muted, self.theme) {
+                        look.paint_spans(surface, &[swatch]);
+                    }
+                }
+                Symbol::Mark(Mark::DropRequest) => {
+                    arrow(surface, (centre, swatch.top), swatch.height(), self.theme)
+                }
+                Symbol::Mark(Mark::FutileWake) => diamond(surface, (centre, swatch.middle()), self.theme),
+            }
+            surface.text(words, (swatch.right + 6.0, swatch.middle() + 0.5), self.legend_font());
+        }
+    }
+}

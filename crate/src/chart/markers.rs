@@ -1,0 +1,115 @@
+//! What is drawn over the lanes: markers for instants, and the annotation.
+
+use std::ops::Range;
+
+use super::Chart;
+use super::surface::{Align, Corners, Font, Point, Rect, Surface};
+use super::theme::Theme;
+use crate::time::Nanos;
+use crate::timeline::{LaneId, Mark};
+
+/// Drop requests are shown when each has this much room, on average.
+const ARROW_ROOM: f64 = 16.0;
+const DIAMOND_ROOM: f64 = 7.0;
+
+/// A few words about one stretch of time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    /// The thread whose lane is ringed.
+    pub thread: Option<usize>,
+    pub range: Range<Nanos>,
+    pub text: String,
+}
+
+pub(super) fn name(mark: Mark) -> &'static str {
+    match mark {
+        Mark::DropRequest => "drop request",
+        Mark::FutileWake => "futile wake-up",
+    }
+}
+
+/// An arrow from `tail` that is `reach` long: downwards when positive.
+pub(super) fn arrow(surface: &mut dyn Surface, (x, tail): Point, reach: f64, theme: &Theme) {
+    let (tip, neck) = (tail + reach, tail + reach - 6.0_f64.copysign(reach));
+    let shaft = Rect { left: x - 0.75, right: x + 0.75, top: tail.min(neck), bottom: tail.max(neck) };
+    surface.fill(&[shaft], Corners::Square, theme.alarm);
+    surface.polygon(&[(x - 3.5, neck), (x + 3.5, neck), (x, tip)], theme.alarm);
+}
+
+pub(super) fn diamond(surface: &mut dyn Surface, (x, y): Point, theme: &Theme) {
+    surface.polygon(&[(x - 4.0, y), (x, y - 5.0), (x + 4.0, y), (x, y + 5.0)], theme.alarm);
+}
+
+impl Chart<'_> {
+    pub(super) fn draw_marks(&self, surface: &mut dyn Surface) {
+        let mut named = self.layout.thread_gap < 12.0;
+        for (id, lane) in self.layout.lanes() {
+            let LaneId::Thread(thread) = id else { continue };
+            let futile = self.timeline.marks(thread, Mark::FutileWake);
+            for at in futile.spaced(self.view.range(), self.time_across(DIAMOND_ROOM)) {
+                diamond(surface, (self.x_of(at as f64), lane.top), self.theme);
+            }
+            let requests = self.timeline.marks(thread, Mark::DropRequest);
+            if requests.count_in(self.view.range()) as f64 * ARROW_ROOM <= lane.width() {
+                self.draw_drop_requests(surface, thread, lane, &mut named);
+            }
+        }
+    }
+
+    /// Each arrow leaves the asking thread's lane towards the holder. The first with room is named.
+    fn draw_drop_requests(&self, surface: &mut dyn Surface, thread: usize, lane: Rect, named: &mut bool) {
+        let gil = self.timeline.cast().threads[thread].gil;
+        let font = Font::new(10.5, self.theme.alarm).aligned(Align::Right);
+        let mut previous = lane.left;
+        for at in self.timeline.marks(thread, Mark::DropRequest).spaced(self.view.range(), 0) {
+            let holder =
+                gil.and_then(|gil| self.timeline.occupant(LaneId::Gil(gil.into()), at.saturating_sub(1)));
+            let gap = self.layout.thread_gap;
+            let (tail, reach) = if holder < Some(thread) { (lane.top, -gap) } else { (lane.bottom, gap) };
+            let x = self.x_of(at as f64);
+            arrow(surface, (x, tail), reach, self.theme);
+            if !*named && x - previous > 84.0 {
+                surface.text(name(Mark::DropRequest), (x - 7.0, tail + reach / 2.0), font);
+                *named = true;
+            }
+            previous = x;
+        }
+    }
+
+    pub(super) fn draw_annotation(&self, surface: &mut dyn Surface, annotation: &Annotation) {
+        let (row, ink) = (self.layout.annotation, self.theme.ink);
+        let Range { start, end } = annotation.range;
+        if (end as f64) < self.view.from || (start as f64) > self.view.to {
+            return;
+        }
+        let span = self.stretch(start..end, row);
+        let bar = Rect { top: row.bottom - 9.0, bottom: row.bottom - 8.0, ..span };
+        let mut bracket = vec![bar];
+        for (time, x) in [(start, span.left), (end, span.right - 1.0)] {
+            if (self.view.from..=self.view.to).contains(&(time as f64)) {
+                bracket.push(Rect::new(x, bar.top, 1.0, 6.0));
+            }
+        }
+        surface.fill(&bracket, Corners::Square, ink);
+
+        let font =
+            Font::new(if self.layout.is_narrow() { 11.0 } else { 12.5 }, ink).bold().aligned(Align::Center);
+        let text = surface.shortened(&annotation.text, row.width(), font);
+        let half = surface.text_width(&text, font) / 2.0;
+        let centre = span.left.midpoint(span.right).min(row.right - half).max(row.left + half);
+        let plate = Rect::new(centre - half - 3.0, bar.top - 18.0, 2.0 * half + 6.0, 17.0);
+        surface.fill(&[plate], Corners::Square, self.theme.paper);
+        surface.text(&text, (centre, plate.middle()), font);
+
+        if let Some(lane) = annotation.thread.and_then(|thread| self.layout.rect_of(LaneId::Thread(thread))) {
+            let ring = self.stretch(start..end, lane);
+            if ring.width() >= 8.0 {
+                surface.outline(
+                    &[Rect { left: ring.left + 1.0, right: ring.right - 1.0, ..ring.grown(1.0) }],
+                    1.5,
+                    ink,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Says in words what lies under the pointer.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::Chart;
+use super::lanes::COLUMN_WIDTH;
+use super::layout::Content;
+use super::look::doing;
+use super::markers;
+use super::surface::Point;
+use crate::events::ThreadState;
+use crate::time::{Nanos, readable, three_digits};
+use crate::timeline::{LaneId, Mark, Span, Tenant};
+
+/// Past this many spans under the pointer, a GIL's or core's tenants are not named one by one.
+const MOST_SPANS_NAMED: usize = 2000;
+const MOST_LINES: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Tooltip {
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+impl Chart<'_> {
+    pub fn tooltip(&self, (x, y): Point) -> Option<Tooltip> {
+        let Content::Lane(id) = self.layout.row_at(y)?.content else { return None };
+        if x < self.layout.plot.left {
+            let lines = self.shares(id, 0..self.timeline.end());
+            return Some(Tooltip { title: format!("{}, in all", self.lane_name(id)), lines });
+        }
+        let (lane, at) = (self.timeline.lane(id), self.time_at(x) as Nanos);
+        let reach = self.time_across(COLUMN_WIDTH);
+        let near = at.saturating_sub(reach)..at + reach;
+        let span = lane.span_at(at)?;
+        let crowd = lane.count_in(near.clone());
+        let mut tooltip = if crowd <= 2 {
+            self.describe(id, span)
+        } else {
+            let mut lines = self.shares(id, near.clone());
+            lines.push(format!("{} spans here: zoom in to part them", three_digits(crowd as f64)));
+            Tooltip { title: format!("{}, around {}", self.lane_name(id), readable(at)), lines }
+        };
+        if let LaneId::Thread(thread) = id {
+            let marked = at.saturating_sub(2 * reach)..at + 2 * reach;
+            let counts =
+                Mark::ALL.map(|mark| (mark, self.timeline.marks(thread, mark).count_in(marked.clone())));
+            for (mark, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
+                let plural = if count == 1 { "" } else { "s" };
+                tooltip.lines.push(format!("{} {}{plural}", three_digits(count as f64), markers::name(mark)));
+            }
+        }
+        Some(tooltip)
+    }
+
+    fn describe(&self, id: LaneId, span: Span) -> Tooltip {
+        let mut lines = vec![format!("for {}, from {}", readable(span.duration()), readable(span.start))];
+        if let LaneId::Thread(thread) = id
+            && span.class == ThreadState::WaitingGil as usize
+            && let Some(gil) = self.timeline.cast().threads[thread].gil
+        {
+            let holders = self.shares(LaneId::Gil(gil.into()), span.start..span.end);
+            lines.extend(holders.into_iter().map(|holder| format!("GIL {holder}")));
+        }
+        Tooltip {
+            title: format!("{}: {}", self.lane_name(id), self.activity(id, span.class, span.subject)),
+            lines,
+        }
+    }
+
+    fn activity(&self, id: LaneId, class: usize, subject: u16) -> String {
+        let thread = || &self.timeline.cast().threads[usize::from(subject)];
+        match (id, Tenant::from_class(class)) {
+            (LaneId::Thread(_), _) => doing(ThreadState::ALL[class], thread().gil.is_some())[0].into(),
+            (LaneId::Gil(_), Tenant::Nobody) => "free".into(),
+            (LaneId::Gil(_), Tenant::Stalled) => format!("held by {} without a core", thread().name),
+            (LaneId::Gil(_), _) => format!("held by {}", thread().name),
+            (LaneId::Core(_), Tenant::Nobody) => "idle".into(),
+            (LaneId::Core(_), _) => format!("running {}", thread().name),
+        }
+    }
+
+    /// How a lane spent `range`, largest share first.
+    fn shares(&self, id: LaneId, range: Range<Nanos>) -> Vec<String> {
+        let lane = self.timeline.lane(id);
+        let totals = lane.totals_in(range.clone());
+        let mut times: Vec<(String, Nanos)> = if let LaneId::Thread(thread) = id {
+            totals
+                .into_iter()
+                .enumerate()
+                .map(|(class, time)| (self.activity(id, class, thread as u16), time))
+                .collect()
+        } else if lane.count_in(range.clone()) > MOST_SPANS_NAMED {
+            let (nobody, all) = (Tenant::Nobody.class(), totals.iter().sum::<Nanos>());
+            vec![("in use".into(), all - totals[nobody]), (self.activity(id, nobody, 0), totals[nobody])]
+        } else {
+            let mut times = BTreeMap::new();
+            for span in lane.spans_in(range.clone()) {
+                *times.entry((span.class, span.subject)).or_default() +=
+                    span.end.min(range.end) - span.start.max(range.start);
+            }
+            times
+                .into_iter()
+                .map(|((class, subject), time)| (self.activity(id, class, subject), time))
+                .collect()
+        };
+        times.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
+        let largest = times.into_iter().filter(|&(_, time)| time > 0).take(MOST_LINES);
+        largest.map(|(activity, time)| format!("{activity}: {}", readable(time))).collect()
+    }
+}
