@@ -116,7 +116,9 @@ pub enum Blocker {
 }
 
 /// At every instant a thread is in exactly one of these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
 #[repr(u8)]
 pub enum ThreadState {
     /// Holds the GIL and runs.

@@ -1,7 +1,13 @@
 //! A model of CPython's GIL and of the OS scheduler under it.
 
+pub mod analysis;
 pub mod chart;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
 pub mod events;
+pub mod run;
+pub mod scenario;
+mod sim;
 pub mod time;
 pub mod timeline;
 #[cfg(target_arch = "wasm32")]

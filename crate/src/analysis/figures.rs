@@ -1,0 +1,158 @@
+//! The running totals behind a report.
+
+use super::samples::Samples;
+use super::thread_times::ThreadTimes;
+use super::{ClientReport, GilReport, GroupReport, ThreadReport};
+use crate::events::{Cast, Event, Role, Sink, ThreadId, ThreadState};
+use crate::scenario::Scenario;
+use crate::time::{Nanos, SECOND, to_millis};
+
+pub struct Figures {
+    threads: Vec<ThreadTally>,
+    groups: Vec<Samples>,
+    clients: Vec<ClientTally>,
+    gils: Vec<GilTally>,
+    digest: u64,
+}
+
+struct ThreadTally {
+    times: ThreadTimes,
+    group: usize,
+    gil: usize,
+}
+
+#[derive(Clone, Default)]
+struct ClientTally {
+    sent: u64,
+    latencies: Samples,
+}
+
+#[derive(Clone, Default)]
+struct GilTally {
+    counts: GilReport,
+    last_holder: Option<ThreadId>,
+    held_since: Option<Nanos>,
+    held: Nanos,
+}
+
+impl Figures {
+    pub fn new(scenario: &Scenario, cast: &Cast) -> Self {
+        let threads = cast.threads.iter().map(|thread| ThreadTally {
+            times: ThreadTimes::default(),
+            group: if let Role::Group(group) = thread.role { group } else { usize::MAX },
+            gil: thread.gil.map_or(usize::MAX, usize::from),
+        });
+        Self {
+            threads: threads.collect(),
+            groups: vec![Samples::default(); scenario.threads.len()],
+            clients: vec![ClientTally::default(); scenario.clients.len()],
+            gils: vec![GilTally::default(); cast.gils.len()],
+            digest: 0,
+        }
+    }
+
+    pub fn groups(&self, scenario: &Scenario) -> Vec<GroupReport> {
+        let reports = scenario.threads.iter().zip(&self.groups).map(|(group, passes)| GroupReport {
+            name: group.name.clone(),
+            loops: passes.count(),
+            loop_ms: passes.spread(),
+        });
+        reports.collect()
+    }
+
+    pub fn clients(&self, scenario: &Scenario, now: Nanos) -> Vec<ClientReport> {
+        let reports = scenario.clients.iter().zip(&self.clients).map(|(client, tally)| {
+            let replies = tally.latencies.count();
+            ClientReport {
+                name: client.name.clone(),
+                per_second: replies as f64 * SECOND as f64 / now.max(1) as f64,
+                replies,
+                unanswered: tally.sent - replies,
+                latency_ms: tally.latencies.spread(),
+            }
+        });
+        reports.collect()
+    }
+
+    pub fn threads(&self, scenario: &Scenario, cast: &Cast, now: Nanos) -> Vec<ThreadReport> {
+        let reports = cast.threads.iter().zip(&self.threads).map(|(thread, tally)| {
+            let times = tally.times.up_to(now);
+            ThreadReport {
+                name: thread.name.clone(),
+                group: match thread.role {
+                    Role::Group(group) => scenario.threads[group].name.clone(),
+                    Role::Client(client) => scenario.clients[client].name.clone(),
+                },
+                process: thread.process.clone(),
+                lifetime_ms: to_millis(times.lifetime()),
+                state_ms: times.states(),
+                longest_wait: times.longest_of(&ThreadTimes::WAITS),
+                longest_gil_wait: times.longest_of(&[ThreadState::WaitingGil]),
+            }
+        });
+        reports.collect()
+    }
+
+    pub fn gils(&self, cast: &Cast, now: Nanos) -> Vec<GilReport> {
+        let reports = cast.gils.iter().zip(&self.gils).map(|(name, tally)| GilReport {
+            name: name.clone(),
+            held_ms: to_millis(tally.held + tally.held_since.map_or(0, |since| now - since)),
+            ..tally.counts
+        });
+        reports.collect()
+    }
+
+    pub fn digest(&self, now: Nanos) -> String {
+        format!("{:016x}", mix(mix(self.digest, now), 0))
+    }
+
+    fn counts_for(&mut self, thread: ThreadId) -> &mut GilReport {
+        &mut self.gils[self.threads[thread as usize].gil].counts
+    }
+}
+
+impl Sink for Figures {
+    #[inline]
+    fn event(&mut self, at: Nanos, event: Event) {
+        match event {
+            Event::OnCore { thread, core } => {
+                self.digest = mix(self.digest, u64::from(thread) << 16 | u64::from(core))
+            }
+            Event::GilTaken { thread, gil } => {
+                let gil = &mut self.gils[gil as usize];
+                gil.held_since = Some(at);
+                gil.counts.switches +=
+                    u32::from(gil.last_holder.replace(thread).is_some_and(|last| last != thread));
+            }
+            Event::GilDropped { gil, .. } => {
+                let gil = &mut self.gils[gil as usize];
+                gil.held += gil.held_since.take().map_or(0, |since| at - since);
+            }
+            Event::GilTimedOut { thread } => self.counts_for(thread).timeouts += 1,
+            Event::DropRequested { thread } => self.counts_for(thread).drop_requests += 1,
+            Event::FutileWake { thread } => self.counts_for(thread).futile_wakeups += 1,
+            Event::LoopDone { thread, took } => {
+                self.groups[self.threads[thread as usize].group].add(took);
+                self.digest = mix(self.digest, took);
+            }
+            Event::RequestSent { client } => self.clients[client as usize].sent += 1,
+            Event::ReplyRead { client, latency } => {
+                self.clients[client as usize].latencies.add(latency);
+                self.digest = mix(self.digest, latency);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
+        self.threads[thread as usize].times.enter(at, state);
+        self.digest = mix(self.digest, at << 20 | u64::from(thread) << 4 | state as u64);
+    }
+}
+
+/// One multiplication for each event. Library hashers cost several times that, or differ on 32 bits.
+#[inline]
+fn mix(digest: u64, word: u64) -> u64 {
+    (digest.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}

@@ -1,0 +1,150 @@
+//! A run's result, as every interface returns it.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Report {
+    /// The version of gilscope that made these figures.
+    pub gilscope: String,
+    pub outcome: Outcome,
+    pub elapsed_ms: f64,
+    pub groups: Vec<GroupReport>,
+    pub clients: Vec<ClientReport>,
+    /// Python threads in listed order, then the clients that run on this machine.
+    pub threads: Vec<ThreadReport>,
+    /// One for each process. A free-threaded run has none.
+    pub gils: Vec<GilReport>,
+    /// Threads that can never run again. Others may still be running.
+    pub deadlock: Option<Deadlock>,
+    /// Things to know about the scenario, such as a setting that this version ignores.
+    pub notes: Vec<String>,
+    /// The work done, in the unit of `max_events`.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub events: u64,
+    /// A hash of what happened, equal on every platform.
+    pub digest: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Every thread finished.
+    Finished,
+    /// The scenario's `duration` was reached.
+    Duration,
+    /// No unfinished thread can ever run again.
+    Deadlock,
+    /// A signal ended the main thread.
+    Interrupted,
+    /// `max_events` was reached, or the run has not been taken to its end.
+    Budget,
+}
+
+/// Percentiles are within 1%. The mean and the maximum are exact.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Spread {
+    pub mean: f64,
+    pub p50: f64,
+    pub p99: f64,
+    pub max: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct GroupReport {
+    pub name: String,
+    /// Completed passes, summed over the group.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub loops: u64,
+    pub loop_ms: Option<Spread>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ClientReport {
+    pub name: String,
+    /// Replies over elapsed time.
+    pub per_second: f64,
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub replies: u64,
+    /// Requests still without a reply when the run ended.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub unanswered: u64,
+    /// From sending a request to having read its reply.
+    pub latency_ms: Option<Spread>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ThreadReport {
+    pub name: String,
+    /// The name of its group, or of its client.
+    pub group: String,
+    pub process: String,
+    /// From its start to its end, or to the end of the run. The states add up to this.
+    pub lifetime_ms: f64,
+    pub state_ms: StateTimes,
+    /// Its longest unbroken wait for the GIL, a core, a lock or another thread.
+    pub longest_wait: Option<Wait>,
+    /// Its longest unbroken wait for the GIL.
+    pub longest_gil_wait: Option<Wait>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StateTimes {
+    pub holding: f64,
+    pub holding_no_core: f64,
+    pub holding_blocked: f64,
+    pub waiting_gil: f64,
+    pub running: f64,
+    pub waiting_core: f64,
+    pub blocked_io: f64,
+    pub blocked_lock: f64,
+    pub blocked_peer: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Wait {
+    pub state: crate::events::ThreadState,
+    pub start_ms: f64,
+    pub length_ms: f64,
+    /// False when the run ended in the middle of it.
+    pub finished: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct GilReport {
+    /// The name of its process.
+    pub name: String,
+    pub held_ms: f64,
+    /// Times that it went to a different thread.
+    pub switches: u32,
+    /// Times that a waiter's switch interval ran out.
+    pub timeouts: u32,
+    pub drop_requests: u32,
+    /// Times that a waiter was woken only to find it taken again.
+    pub futile_wakeups: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Deadlock {
+    /// Each thread waits for the next, and the last for the first. Empty when they wait for nobody.
+    pub cycle: Vec<Stuck>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Stuck {
+    pub thread: String,
+    /// Such as `lock "a"`.
+    pub waits_for: String,
+    pub held_by: Option<String>,
+}

@@ -1,0 +1,87 @@
+//! The `gilscope` command.
+
+mod input;
+mod table;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::run::run;
+use crate::scenario::{Diagnostics, Scenario, limits};
+
+const BAD_INPUT: u8 = 2;
+const EXAMPLES: &str = "Examples:
+  gilscope run convoy
+  gilscope run scenario.json --seed 7 --json
+  gilscope run - < scenario.json";
+
+/// Simulates CPython's GIL and the OS scheduler under it.
+#[derive(Parser)]
+#[command(name = "gilscope", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a scenario and prints its figures.
+    Run {
+        #[command(flatten)]
+        source: Source,
+        /// Print the whole result as JSON.
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+struct Source {
+    /// A scenario file, `-` for standard input, a link, or a preset's name.
+    file: String,
+    /// Use this seed instead of the scenario's.
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=limits::WHOLE_NUMBER))]
+    seed: Option<u64>,
+    /// Allow this much work instead of the scenario's `max_events`.
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=limits::EVENTS))]
+    max_events: Option<u64>,
+}
+
+impl Source {
+    fn scenario(&self) -> Result<Scenario, Diagnostics> {
+        let scenario = input::load(&self.file, self.max_events)?;
+        Ok(Scenario { seed: self.seed.unwrap_or(scenario.seed), ..scenario })
+    }
+}
+
+pub fn main() -> ExitCode {
+    let output = match execute(Cli::parse().command) {
+        Ok(output) => output,
+        Err(faults) => {
+            eprintln!("{faults}");
+            return ExitCode::from(BAD_INPUT);
+        }
+    };
+    match writeln!(std::io::stdout(), "{output}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            eprintln!("Cannot write the result: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn execute(command: Command) -> Result<String, Diagnostics> {
+    match command {
+        Command::Run { source, json } => {
+            let scenario = source.scenario()?;
+            let report = run(&scenario);
+            Ok(match json {
+                true => serde_json::to_string_pretty(&report).expect("a report's keys are all text"),
+                false => table::describe(&scenario, &report),
+            })
+        }
+    }
+}

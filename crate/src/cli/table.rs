@@ -1,0 +1,118 @@
+//! A report as tables for a terminal.
+
+use comfy_table::{CellAlignment, Table, presets};
+
+use crate::analysis::{Outcome, Report, Spread, ThreadReport};
+use crate::scenario::Scenario;
+use crate::time::{MILLISECOND, Nanos, readable, three_digits};
+
+pub fn describe(scenario: &Scenario, report: &Report) -> String {
+    let mut sections =
+        vec![heading(scenario, report), groups(report), clients(report), states(report), gils(report)];
+    sections.extend(report.deadlock.iter().map(|deadlock| format!("Deadlock: {}", deadlock.text)));
+    sections.extend(report.notes.iter().map(|note| format!("Note: {note}")));
+    sections.retain(|section| !section.is_empty());
+    // A name must not be able to send the terminal a command.
+    sections.join("\n\n").replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+fn heading(scenario: &Scenario, report: &Report) -> String {
+    let elapsed = time(report.elapsed_ms);
+    let ending = match report.outcome {
+        Outcome::Finished => format!("Finished in {elapsed}"),
+        Outcome::Duration => format!("Ran for {elapsed}"),
+        Outcome::Deadlock => format!("Deadlocked after {elapsed}"),
+        Outcome::Interrupted => format!("Interrupted after {elapsed}"),
+        Outcome::Budget => format!("Stopped by max_events after {elapsed}"),
+    };
+    let title = scenario.title.as_ref().map_or(String::new(), |title| format!("{title}\n"));
+    let (python, cores, seed) = (scenario.interpreter.python, scenario.machine.cores, scenario.seed);
+    format!(
+        "{title}{ending}: Python {python}, {cores} core{}, seed {seed}",
+        if cores == 1 { "" } else { "s" }
+    )
+}
+
+fn groups(report: &Report) -> String {
+    let rows = report.groups.iter().map(|group| {
+        [group.name.clone(), group.loops.to_string()].into_iter().chain(spread(group.loop_ms)).collect()
+    });
+    table(&["threads", "loops", "mean", "median", "p99", "longest"], rows)
+}
+
+fn clients(report: &Report) -> String {
+    let rows = report.clients.iter().map(|client| {
+        let counts = [client.name.clone(), three_digits(client.per_second), client.unanswered.to_string()];
+        counts.into_iter().chain(spread(client.latency_ms)).collect()
+    });
+    table(&["client", "per second", "unanswered", "mean", "median", "p99", "longest"], rows)
+}
+
+/// One row for each group, so that a pool of a thousand threads stays readable.
+fn states(report: &Report) -> String {
+    let rows =
+        report.threads.chunk_by(|a, b| (&a.group, &a.process) == (&b.group, &b.process)).map(|threads| {
+            let lifetime: f64 = threads.iter().map(|thread| thread.lifetime_ms).sum();
+            let share = |of: fn(&ThreadReport) -> f64| {
+                format!(
+                    "{:.1}%",
+                    100.0 * threads.iter().map(of).sum::<f64>() / lifetime.max(f64::MIN_POSITIVE)
+                )
+            };
+            let waits = threads.iter().filter_map(|thread| thread.longest_wait);
+            let longest = waits.max_by(|a, b| a.length_ms.total_cmp(&b.length_ms));
+            vec![
+                threads[0].group.clone(),
+                share(|thread| thread.state_ms.holding),
+                share(|thread| thread.state_ms.holding_no_core + thread.state_ms.holding_blocked),
+                share(|thread| thread.state_ms.waiting_gil),
+                share(|thread| thread.state_ms.running),
+                share(|thread| thread.state_ms.waiting_core),
+                share(|thread| {
+                    thread.state_ms.blocked_io + thread.state_ms.blocked_lock + thread.state_ms.blocked_peer
+                }),
+                longest.map_or("-".to_owned(), |wait| {
+                    time(wait.length_ms) + if wait.finished { "" } else { " so far" }
+                }),
+            ]
+        });
+    let header = [
+        "\ntime",
+        "runs with\nthe GIL",
+        "holds it,\nstalled",
+        "waits for\nthe GIL",
+        "runs\nwithout",
+        "waits for\na core",
+        "\nblocked",
+        "longest\nwait",
+    ];
+    table(&header, rows)
+}
+
+fn gils(report: &Report) -> String {
+    let rows = report.gils.iter().map(|gil| {
+        let counts = [gil.switches, gil.timeouts, gil.drop_requests, gil.futile_wakeups]
+            .map(|count| count.to_string());
+        [gil.name.clone(), time(gil.held_ms)].into_iter().chain(counts).collect()
+    });
+    table(&["GIL", "held", "switches", "timeouts", "drop requests", "futile wake-ups"], rows)
+}
+
+fn time(millis: f64) -> String {
+    readable((millis * MILLISECOND as f64).round() as Nanos)
+}
+
+fn spread(spread: Option<Spread>) -> [String; 4] {
+    spread
+        .map_or(["-"; 4].map(str::to_owned), |Spread { mean, p50, p99, max }| [mean, p50, p99, max].map(time))
+}
+
+fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    if table.is_empty() { String::new() } else { table.trim_fmt() }
+}

@@ -1,0 +1,68 @@
+//! Durations as a scenario spells them: a number and a unit.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::diagnostics::quoted;
+use super::limits;
+use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, unit_for};
+
+/// A number and a unit (`ns`, `us`, `µs`, `ms` or `s`), such as `"5ms"`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
+pub struct Duration(pub Nanos);
+
+/// Exact, so that a scenario written out reads back the same.
+impl fmt::Display for Duration {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (length, symbol) = if self.0 == 0 { (MILLISECOND, "ms") } else { unit_for(self.0) };
+        write!(out, "{}{}", self.0 as f64 / length as f64, symbol.replace('µ', "u"))
+    }
+}
+
+impl Serialize for Duration {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Reads `5ms`, `5 MS`, `.005 s` and `5e3µs` alike. The error says what to write instead.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let shown = quoted(text);
+    let lower = text.trim().to_lowercase();
+    let number = lower.trim_end_matches(char::is_alphabetic);
+    let (number, unit) = (number.trim_end(), &lower[number.len()..]);
+    if number.contains(',') {
+        return Err(format!("{shown} has a comma. Write decimals with a point, and thousands with nothing."));
+    }
+    let Some(amount) = number.parse::<f64>().ok().filter(|amount| !amount.is_nan()) else {
+        return Err(format!("{shown} is not a duration. Write one number and a unit, such as \"5ms\"."));
+    };
+    let length = match unit {
+        "ns" | "nsec" => 1,
+        "us" | "\u{b5}s" | "\u{3bc}s" | "usec" => MICROSECOND,
+        "ms" | "msec" => MILLISECOND,
+        "s" | "sec" => SECOND,
+        "" => {
+            return Err(format!("{shown} has no unit. Write \"{number}s\" or \"{number}ms\", for example."));
+        }
+        "m" => {
+            let seconds = amount * 60.0;
+            return Err(format!(
+                "{shown} could be milliseconds or minutes. Write \"{number}ms\" or \"{seconds}s\"."
+            ));
+        }
+        _ => return Err(format!("{shown} has an unknown unit. Use ns, us, ms or s.")),
+    };
+    let nanos = amount * length as f64;
+    if nanos < 0.0 {
+        Err(format!("{shown} is negative. A duration is 0 or more."))
+    } else if nanos > limits::TIME as f64 {
+        Err(format!("{shown} is over the limit of an hour of simulated time (3600s)."))
+    } else if nanos > 0.0 && nanos < 0.5 {
+        Err(format!("{shown} is less than the clock can count. Use 1ns or more."))
+    } else {
+        Ok(Duration(nanos.round() as Nanos))
+    }
+}

@@ -1,0 +1,23 @@
+//! The largest scenario that is accepted. Anything beyond is refused by name.
+
+use crate::time::{Nanos, SECOND};
+
+/// Python threads, over all groups and processes.
+pub const THREADS: u32 = 4_096;
+pub const CORES: u32 = 256;
+/// Applies to the run and to every duration in it.
+pub const TIME: Nanos = 3_600 * SECOND;
+/// Bytes of JSON, after inflating a link.
+pub const TEXT_BYTES: usize = 1_000_000;
+/// The largest whole number that JavaScript holds exactly.
+pub const WHOLE_NUMBER: u64 = (1 << 53) - 1;
+pub const EVENTS: u64 = 4_000_000_000;
+pub const CLIENTS: usize = 256;
+/// Callers of one client.
+pub const CALLERS: u32 = 100_000;
+/// Arrivals a second from one client.
+pub const RATE: f64 = 10_000_000.0;
+/// Unanswered requests that one client keeps. Later arrivals are turned away and stay unanswered.
+pub const BACKLOG: u64 = 1_000_000;
+/// Characters in a name or a label.
+pub const NAME_CHARS: usize = 200;

@@ -1,0 +1,241 @@
+//! Linux's fair scheduler, EEVDF: of the threads that are owed time, the earliest deadline runs.
+//!
+//! A thread's virtual time advances as it runs, faster the lower its weight. It is *eligible* while
+//! that is no later than its core's weighted average; the difference is its *lag*.
+
+use std::collections::VecDeque;
+
+use crate::events::ThreadId;
+use crate::scenario::Costs;
+use crate::time::Nanos;
+
+/// The kernel's weights for nice -20 to 19.
+const WEIGHTS: [u32; 40] = [
+    88761, 71755, 56483, 46273, 36291, 29154, 23254, 18705, 14949, 11916, 9548, 7620, 6100, 4904, 3906, 3121,
+    2501, 1991, 1586, 1277, 1024, 820, 655, 526, 423, 335, 272, 215, 172, 137, 110, 87, 70, 56, 45, 36, 29,
+    23, 18, 15,
+];
+const NICE_0_WEIGHT: f64 = 1024.0;
+/// Rounding must not make a thread that is exactly at the average ineligible.
+const ROUNDING: f64 = 0.5;
+
+#[derive(Clone, Default)]
+struct Entity {
+    weight: f64,
+    /// Virtual time for each nanosecond of running.
+    pace: f64,
+    virtual_time: f64,
+    deadline: f64,
+    lag: f64,
+    /// Asleep, but left on its queue until it has worked off the extra time that it had.
+    lingering: bool,
+}
+
+#[derive(Clone, Default)]
+struct Queue {
+    /// Everyone but the running thread, by deadline.
+    waiting: VecDeque<ThreadId>,
+    running: Option<ThreadId>,
+    /// While it is eligible, the running thread is safe from preemption up to this virtual time.
+    protected_until: f64,
+    weight: f64,
+    lingering_weight: f64,
+    average: f64,
+    accounted_at: Nanos,
+}
+
+pub struct Fair {
+    entities: Vec<Entity>,
+    queues: Vec<Queue>,
+    slice: f64,
+    most_lag: f64,
+}
+
+impl Fair {
+    pub fn new(cores: usize, costs: &Costs) -> Self {
+        let most_lag = costs.scheduler_tick.max(2 * costs.time_slice) as f64;
+        Self {
+            entities: Vec::new(),
+            queues: vec![Queue::default(); cores],
+            slice: costs.time_slice as f64,
+            most_lag,
+        }
+    }
+
+    pub fn add_thread(&mut self, nice: i8) {
+        let weight = f64::from(WEIGHTS[(nice + 20) as usize]);
+        self.entities.push(Entity { weight, pace: NICE_0_WEIGHT / weight, ..Entity::default() });
+    }
+
+    pub fn weight_of(&self, thread: ThreadId) -> f64 {
+        self.entities[thread as usize].weight
+    }
+
+    /// The weight of the threads that want this core.
+    pub fn load(&self, core: usize) -> f64 {
+        self.queues[core].weight - self.queues[core].lingering_weight
+    }
+
+    pub fn lingers(&self, thread: ThreadId) -> bool {
+        self.entities[thread as usize].lingering
+    }
+
+    pub fn has_rivals(&self, core: usize) -> bool {
+        !self.queues[core].waiting.is_empty()
+    }
+
+    /// The threads that want this core and do not have it, the least urgent first.
+    pub fn spare(&self, core: usize) -> impl Iterator<Item = ThreadId> {
+        self.queues[core].waiting.iter().rev().copied().filter(|&thread| !self.lingers(thread))
+    }
+
+    /// Charges the running thread up to `now`. True if its turn is over and it has rivals.
+    #[inline]
+    pub fn account(&mut self, core: usize, now: Nanos) -> bool {
+        let queue = &mut self.queues[core];
+        let ran = (now - std::mem::replace(&mut queue.accounted_at, now)) as i64 as f64;
+        let Some(thread) = queue.running else { return false };
+        let entity = &mut self.entities[thread as usize];
+        entity.virtual_time += ran * entity.pace;
+        if entity.virtual_time >= entity.deadline {
+            entity.deadline = entity.virtual_time + self.slice * entity.pace;
+        }
+        if queue.waiting.is_empty() {
+            queue.average = entity.virtual_time;
+            return false;
+        }
+        queue.average += ran * NICE_0_WEIGHT / queue.weight;
+        entity.virtual_time >= queue.protected_until
+    }
+
+    /// Adds a thread that has woken or moved here, keeping the lag that it left with.
+    pub fn enqueue(&mut self, core: usize, thread: ThreadId) {
+        if self.lingers(thread) {
+            if !self.is_eligible(core, thread) {
+                let entity = &mut self.entities[thread as usize];
+                entity.lingering = false;
+                self.queues[core].lingering_weight -= entity.weight;
+                return;
+            }
+            self.withdraw(core, thread);
+        }
+        let (queue, entity) = (&mut self.queues[core], &mut self.entities[thread as usize]);
+        if queue.weight == 0.0 {
+            (queue.average, entity.virtual_time) = (0.0, 0.0);
+        } else {
+            // Joining moves the average towards the newcomer, so it starts further out.
+            queue.average -= entity.lag * entity.weight / queue.weight;
+            entity.virtual_time = queue.average - entity.lag;
+        }
+        queue.weight += entity.weight;
+        entity.deadline = entity.virtual_time + self.slice * entity.pace;
+        self.insert(core, thread);
+    }
+
+    /// Removes a thread that is not running.
+    pub fn withdraw(&mut self, core: usize, thread: ThreadId) {
+        let waiting = &mut self.queues[core].waiting;
+        if let Some(place) = waiting.iter().rposition(|&other| other == thread) {
+            waiting.remove(place);
+        }
+        self.forget(core, thread);
+    }
+
+    /// The running thread sleeps. If it has had more than its share it lingers, unless it is `exiting`.
+    pub fn stop_running(&mut self, core: usize, exiting: bool) {
+        let Some(thread) = self.queues[core].running.take() else { return };
+        if exiting || self.is_eligible(core, thread) {
+            self.forget(core, thread);
+        } else {
+            self.entities[thread as usize].lingering = true;
+            self.queues[core].lingering_weight += self.weight_of(thread);
+            self.insert(core, thread);
+        }
+    }
+
+    /// The running thread gives up the rest of its turn.
+    pub fn defer_running(&mut self, core: usize) {
+        let queue = &mut self.queues[core];
+        if let Some(thread) = queue.running {
+            let entity = &mut self.entities[thread as usize];
+            entity.deadline += self.slice * entity.pace;
+            queue.protected_until = entity.virtual_time;
+        }
+    }
+
+    /// Whether `thread`, newly queued, is the one that should now be running.
+    pub fn preempts(&self, core: usize, thread: ThreadId) -> bool {
+        self.challenger(core).is_some_and(|place| self.queues[core].waiting[place] == thread)
+    }
+
+    /// Decides who runs, which may be the thread that already does.
+    pub fn pick(&mut self, core: usize) -> Option<ThreadId> {
+        while let Some(thread) =
+            self.challenger(core).and_then(|place| self.queues[core].waiting.remove(place))
+        {
+            if self.lingers(thread) {
+                self.forget(core, thread);
+                continue;
+            }
+            self.queues[core].protected_until = self.entities[thread as usize].deadline;
+            if let Some(previous) = self.queues[core].running.replace(thread) {
+                self.insert(core, previous);
+            }
+            break;
+        }
+        self.queues[core].running
+    }
+
+    /// The place of the waiting thread that should replace the running one, if any should.
+    #[inline]
+    fn challenger(&self, core: usize) -> Option<usize> {
+        let queue = &self.queues[core];
+        let best = || queue.waiting.iter().position(|&thread| self.is_eligible(core, thread));
+        match queue.running {
+            _ if queue.waiting.is_empty() => None,
+            Some(running) if self.is_eligible(core, running) => {
+                let running = &self.entities[running as usize];
+                if running.virtual_time < queue.protected_until {
+                    return None;
+                }
+                best().filter(|&place| {
+                    self.entities[queue.waiting[place] as usize].deadline <= running.deadline
+                })
+            }
+            _ => best().or(Some(0)),
+        }
+    }
+
+    fn is_eligible(&self, core: usize, thread: ThreadId) -> bool {
+        self.entities[thread as usize].virtual_time <= self.queues[core].average + ROUNDING
+    }
+
+    #[inline]
+    fn insert(&mut self, core: usize, thread: ThreadId) {
+        let deadline = |thread: ThreadId| self.entities[thread as usize].deadline;
+        let waiting = &mut self.queues[core].waiting;
+        if waiting.back().is_none_or(|&last| deadline(last) <= deadline(thread)) {
+            waiting.push_back(thread);
+        } else {
+            waiting.insert(waiting.partition_point(|&other| deadline(other) <= deadline(thread)), thread);
+        }
+    }
+
+    /// Takes a thread out of its core's average, and notes its lag.
+    #[inline]
+    fn forget(&mut self, core: usize, thread: ThreadId) {
+        let (queue, entity) = (&mut self.queues[core], &mut self.entities[thread as usize]);
+        let lag = queue.average - entity.virtual_time;
+        queue.weight -= entity.weight;
+        if queue.weight > 0.0 {
+            queue.average += lag * entity.weight / queue.weight;
+        }
+        let most = self.most_lag * entity.pace;
+        entity.lag = lag.clamp(-most, most);
+        if std::mem::take(&mut entity.lingering) {
+            queue.lingering_weight -= entity.weight;
+            // Lingering pays off a debt, but earns no credit.
+            entity.lag = entity.lag.min(0.0);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A mutex as glibc has it: no spinning, no fairness, and a wake call only if it was contended.
+
+use std::cell::Cell;
+
+use super::os::{Call, Os};
+use super::wait_queue::WaitQueue;
+
+#[derive(Default)]
+pub struct Mutex {
+    locked: Cell<bool>,
+    contended: Cell<bool>,
+    sleepers: WaitQueue,
+}
+
+impl Mutex {
+    pub fn is_locked(&self) -> bool {
+        self.locked.get()
+    }
+
+    #[inline]
+    pub async fn lock(&self, os: &Os) {
+        while self.locked.replace(true) {
+            self.contended.set(true);
+            self.sleepers.wait(os, None).await;
+            // Others may still be asleep behind this thread.
+            self.contended.set(true);
+        }
+    }
+
+    #[inline]
+    pub fn unlock(&self, os: &Os) -> Call {
+        self.locked.set(false);
+        if self.contended.take() { self.sleepers.wake_one(os) } else { Call::DONE }
+    }
+}

@@ -1,0 +1,150 @@
+//! Giving cores to threads and taking them away.
+
+use super::agenda::NEVER;
+use super::{Kernel, Slot, Status};
+use crate::events::{CoreId, Event, ThreadId};
+use crate::time::Nanos;
+
+impl Kernel {
+    /// Makes the thread a candidate for the core. True if the running thread's turn is over anyway.
+    #[inline]
+    pub(super) fn enqueue(&mut self, core: usize, thread: ThreadId) -> bool {
+        let turn_over = self.fair.account(core, self.now);
+        self.fair.enqueue(core, thread);
+        self.threads[thread as usize].core = core;
+        self.surplus += usize::from(self.cores[core].runnable > 0);
+        self.cores[core].runnable += 1;
+        turn_over
+    }
+
+    #[inline]
+    pub(super) fn count_out(&mut self, core: usize) {
+        self.cores[core].runnable -= 1;
+        self.surplus -= usize::from(self.cores[core].runnable > 0);
+    }
+
+    #[inline]
+    pub(super) fn request_reschedule(&mut self, core: usize, after: Nanos) {
+        let reschedule_at = &mut self.cores[core].reschedule_at;
+        *reschedule_at = (self.now + after).min(*reschedule_at);
+        self.arm_scheduler(core);
+    }
+
+    /// Ticks are simulated only while there is a choice to make.
+    #[inline]
+    pub(super) fn arm_scheduler(&mut self, core: usize) {
+        let mut due = self.cores[core].reschedule_at;
+        if self.cores[core].running.is_some() && self.fair.has_rivals(core) {
+            if self.cores[core].next_tick <= self.now {
+                let tick = self.costs.scheduler_tick;
+                self.cores[core].next_tick = self.now + tick - (self.now + self.tick_phase) % tick;
+            }
+            due = due.min(self.cores[core].next_tick);
+        }
+        self.set_slot(core, Slot::Scheduler, due);
+    }
+
+    /// The thread to poll, if one got an idle core and has nothing to finish first.
+    pub(super) fn on_scheduler(&mut self, core: usize) -> Option<ThreadId> {
+        let turn_over = self.fair.account(core, self.now);
+        let requested = self.cores[core].reschedule_at <= self.now;
+        if !requested {
+            self.balance_on_tick(core);
+            if !turn_over {
+                self.arm_scheduler(core);
+                return None;
+            }
+        }
+        let previous = self.cores[core].running;
+        let next = self.choose(core);
+        if next == previous {
+            return None;
+        }
+        if let Some(thread) = previous {
+            self.settle(core, thread);
+            self.leave(core, thread, true);
+        }
+        let thread = next?;
+        self.enter(core, thread, previous.is_some());
+        let task = &mut self.threads[thread as usize];
+        if previous.is_none() && task.overhead + task.work == 0 {
+            task.interruptible = false;
+            return Some(thread);
+        }
+        self.resume(core, thread);
+        None
+    }
+
+    /// The calling thread sleeps, or exits, and its core moves on.
+    pub(super) fn suspend(&mut self, thread: ThreadId, status: Status) {
+        let task = &mut self.threads[thread as usize];
+        task.status = status;
+        let (core, spec) = (task.core, task.spec);
+        if let Status::AsleepUntil(expiry) = status {
+            self.start_timer(thread, expiry);
+        } else if !spec.background {
+            self.self_propelled -= 1;
+        }
+        if spec.remote {
+            return;
+        }
+        self.fair.account(core, self.now);
+        self.fair.stop_running(core, status == Status::Exited);
+        self.count_out(core);
+        self.leave(core, thread, false);
+        if self.cores[core].runnable == 0 {
+            self.cores[core].idle_since = self.now;
+            self.balance_on_idle(core);
+        }
+        if let Some(next) = self.choose(core) {
+            self.enter(core, next, true);
+            self.resume(core, next);
+        }
+    }
+
+    pub fn exit(&mut self, thread: ThreadId) {
+        self.unfinished -= usize::from(!self.threads[thread as usize].spec.background);
+        self.suspend(thread, Status::Exited);
+        self.emit(Event::Exited { thread });
+    }
+
+    /// `sched_yield`: the scheduler runs once the call, which takes `call`, is over.
+    pub(super) fn offer_core(&mut self, thread: ThreadId, call: Nanos) {
+        let core = self.threads[thread as usize].core;
+        if self.cores[core].runnable > 1 {
+            self.fair.account(core, self.now);
+            self.fair.defer_running(core);
+            self.request_reschedule(core, call);
+        }
+    }
+
+    #[inline]
+    fn choose(&mut self, core: usize) -> Option<ThreadId> {
+        let next = self.fair.pick(core);
+        self.cores[core].reschedule_at = NEVER;
+        if next == self.cores[core].running {
+            self.arm_scheduler(core);
+        }
+        next
+    }
+
+    #[inline]
+    fn leave(&mut self, core: usize, thread: ThreadId, runnable: bool) {
+        self.threads[thread as usize].left_core_at = self.now;
+        self.cores[core].running = None;
+        self.set_busy_cores(self.busy_cores - 1);
+        self.emit(Event::OffCore { thread, core: core as CoreId, runnable });
+    }
+
+    /// Wake-up latency already covers resuming a thread on an idle core, so only a `switch` costs.
+    #[inline]
+    fn enter(&mut self, core: usize, thread: ThreadId, switch: bool) {
+        if switch {
+            self.threads[thread as usize].overhead += self.jitter.vary(self.costs.context_switch);
+        }
+        self.cores[core].running = Some(thread);
+        self.set_busy_cores(self.busy_cores + 1);
+        self.arm_scheduler(core);
+        self.emit(Event::OnCore { thread, core: core as CoreId });
+    }
+}

@@ -1,0 +1,68 @@
+//! Timeouts. A timer fires when its slack runs out, and takes with it the core's others that have expired.
+
+use super::agenda::NEVER;
+use super::wake::Waker;
+use super::{Kernel, Slot};
+use crate::events::ThreadId;
+use crate::time::Nanos;
+
+impl Kernel {
+    pub(super) fn start_timer(&mut self, thread: ThreadId, expiry: Nanos) {
+        let task = &self.threads[thread as usize];
+        let core = task.core;
+        if task.spec.remote {
+            return self.agenda.set(core, expiry.max(self.now));
+        }
+        let timers = &mut self.cores[core].timers;
+        if timers.back().is_none_or(|&(last, _)| last <= expiry) {
+            timers.push_back((expiry, thread));
+        } else {
+            timers.insert(timers.partition_point(|&(other, _)| other <= expiry), (expiry, thread));
+        }
+        self.arm_timer(core);
+    }
+
+    pub(super) fn cancel_timer(&mut self, thread: ThreadId, expiry: Nanos) {
+        let task = &self.threads[thread as usize];
+        let core = task.core;
+        if task.spec.remote {
+            return;
+        }
+        let timers = &mut self.cores[core].timers;
+        if timers.front() == Some(&(expiry, thread)) {
+            timers.pop_front();
+            return self.arm_timer(core);
+        }
+        let first = timers.partition_point(|&(other, _)| other < expiry);
+        if let Some(offset) = timers.range(first..).position(|&(_, other)| other == thread) {
+            timers.remove(first + offset);
+        }
+    }
+
+    #[inline]
+    fn arm_timer(&mut self, core: usize) {
+        if !self.cores[core].interrupt_pending {
+            let due =
+                self.cores[core].timers.front().map_or(NEVER, |&(expiry, _)| expiry + self.costs.timer_slack);
+            self.set_slot(core, Slot::Timer, due.max(self.now));
+        }
+    }
+
+    /// Called twice for each interrupt: when it is raised, and when the core gets to it.
+    pub(super) fn on_timer(&mut self, core: usize) {
+        if !self.cores[core].interrupt_pending {
+            self.cores[core].interrupt_pending = true;
+            let latency = self.interrupt_latency(core);
+            return self.set_slot(core, Slot::Timer, self.now + latency);
+        }
+        let mut handling = 0;
+        while let Some(&(_, thread)) =
+            self.cores[core].timers.front().filter(|&&(expiry, _)| expiry <= self.now)
+        {
+            handling += self.wake(Waker { core, handing_over: false }, thread);
+        }
+        self.steal(core, handling);
+        self.cores[core].interrupt_pending = false;
+        self.arm_timer(core);
+    }
+}

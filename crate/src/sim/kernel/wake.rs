@@ -1,0 +1,90 @@
+//! Waking a thread: what it costs the waker, and how long until the sleeper runs.
+
+use super::{Kernel, Status};
+use crate::events::{Event, ThreadId};
+use crate::time::{MICROSECOND, MILLISECOND, Nanos};
+
+#[derive(Clone, Copy)]
+pub struct Waker {
+    pub core: usize,
+    /// It hints that it is about to sleep, as a socket send does, so its core may as well be used.
+    pub handing_over: bool,
+}
+
+impl Kernel {
+    /// Wakes `thread` on behalf of `waker`, and returns what the call costs.
+    pub(super) fn wake_from_thread(
+        &mut self,
+        waker: ThreadId,
+        thread: ThreadId,
+        handing_over: bool,
+    ) -> Nanos {
+        let waker = &self.threads[waker as usize];
+        if !waker.spec.remote {
+            return self.wake(Waker { core: waker.core, handing_over }, thread);
+        }
+        // Another machine's message arrives as an interrupt, from outside every core.
+        self.wake(Waker { core: usize::MAX, handing_over: false }, thread)
+    }
+
+    pub(super) fn wake(&mut self, waker: Waker, thread: ThreadId) -> Nanos {
+        let task = &mut self.threads[thread as usize];
+        let (spec, previous_core) = (task.spec, task.core);
+        match task.status {
+            Status::Awake | Status::Exited => return self.costs.syscall,
+            Status::Asleep => self.self_propelled += usize::from(!spec.background),
+            Status::AsleepUntil(expiry) => self.cancel_timer(thread, expiry),
+        }
+        self.threads[thread as usize].status = Status::Awake;
+        if spec.remote {
+            self.agenda.set(previous_core, self.now);
+            return 0;
+        }
+        self.emit(Event::Woken { thread });
+        let core = if self.fair.lingers(thread) { previous_core } else { self.place(waker, thread) };
+        self.admit(core, thread, waker.core)
+    }
+
+    /// Queues the thread, tells the core if it has to act, and returns what that costs core `from`.
+    pub(super) fn admit(&mut self, core: usize, thread: ThreadId, from: usize) -> Nanos {
+        let was_idle = self.cores[core].runnable == 0;
+        let turn_over = self.enqueue(core, thread);
+        let preempts =
+            || self.cores[core].running.is_some() && (turn_over || self.fair.preempts(core, thread));
+        if !was_idle && !preempts() {
+            self.arm_scheduler(core);
+            return self.jitter.vary(self.costs.local_wake);
+        }
+        if core == from {
+            let call = self.jitter.vary(self.costs.local_wake);
+            self.request_reschedule(core, call);
+            return call;
+        }
+        let latency = self.interrupt_latency(core);
+        self.request_reschedule(core, latency);
+        self.jitter.vary(self.costs.remote_wake)
+    }
+
+    /// How long the core takes to answer an interrupt. The longer it has been idle, the deeper it sleeps.
+    pub(super) fn interrupt_latency(&mut self, core: usize) -> Nanos {
+        let costs = &self.costs;
+        if self.cores[core].running.is_some() {
+            return self.jitter.latency(costs.timer_latency);
+        }
+        let idle = self.now - self.cores[core].idle_since;
+        let between = |from: (Nanos, Nanos), to: (Nanos, Nanos)| {
+            (from.1 * (to.0 - idle) + to.1 * (idle - from.0)) / (to.0 - from.0)
+        };
+        let (shallow, deeper, deepest) = (50 * MICROSECOND, MILLISECOND, 5 * MILLISECOND);
+        let median = if idle < shallow {
+            between((0, costs.wake_latency), (shallow, costs.wake_latency_after_50us))
+        } else if idle < deeper {
+            between((shallow, costs.wake_latency_after_50us), (deeper, costs.wake_latency_after_1ms))
+        } else if idle < deepest {
+            between((deeper, costs.wake_latency_after_1ms), (deepest, costs.wake_latency_after_5ms))
+        } else {
+            costs.wake_latency_after_5ms
+        };
+        self.jitter.latency(median)
+    }
+}
