@@ -6,19 +6,23 @@
  */
 import fs from "node:fs";
 import path from "node:path";
-import { build } from "esbuild";
+import { bindingsDir, installPackages } from "./toolchain.js";
+import { moduleDeclarations } from "./types.js";
+
+// Someone who runs Trunk directly has not been through our set-up.
+installPackages();
+const { build } = await import("esbuild");
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const release = process.env.TRUNK_PROFILE === "release";
-const bindings = "target/bindings";
 
 /** Moves wasm-bindgen's output out of the site, to where `#bindings/` imports find it. */
 function takeBindings() {
-  fs.mkdirSync(bindings, { recursive: true });
+  fs.mkdirSync(bindingsDir, { recursive: true });
   const names = { ".js": "bindings.js", ".d.ts": "bindings.d.ts", "_bg.wasm": "gilscope.wasm" };
   for (const file of fs.readdirSync(site).filter((name) => name.startsWith("gilscope-wasm"))) {
     const name = Object.entries(names).find(([ending]) => file.endsWith(ending))?.[1];
-    if (name) fs.copyFileSync(path.join(site, file), path.join(bindings, name));
+    if (name) fs.copyFileSync(path.join(site, file), path.join(bindingsDir, name));
     fs.rmSync(path.join(site, file));
   }
 }
@@ -42,6 +46,10 @@ async function bundle(entry, entryNames) {
     minify: release,
     sourcemap: release ? false : "inline",
     metafile: true,
+  }).catch((failure) => {
+    // esbuild has already printed its own errors, more clearly than a stack trace would.
+    if (failure.errors?.length) process.exit(1);
+    throw failure;
   });
   const files = Object.keys(metafile.outputs).map((file) => path.basename(file));
   const [script] = files.filter((file) => file.endsWith(".js"));
@@ -64,6 +72,8 @@ async function linkScripts(page) {
 
 takeBindings();
 await bundle("www/module/gilscope.ts", "[name]");
+// The declarations cost a native build of the crate, which would slow every development build.
+if (release) fs.writeFileSync(path.join(site, "gilscope.d.ts"), moduleDeclarations());
 for (const page of fs.readdirSync(site).filter((name) => name.endsWith(".html"))) {
   await linkScripts(path.join(site, page));
 }

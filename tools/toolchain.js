@@ -3,11 +3,13 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
-const TRUNK_VERSION = "0.21.14";
+export const TRUNK_VERSION = "0.21.14";
 const WASM_TARGET = "wasm32-unknown-unknown";
 
 export const root = path.resolve(import.meta.dirname, "..");
 export const toolsDir = path.join(root, ".tools");
+/** Where the `#bindings/` and `#types` imports of package.json point. */
+export const bindingsDir = path.join(root, "target", "bindings");
 
 process.env.PATH = [
   path.join(toolsDir, "bin"),
@@ -42,10 +44,28 @@ export function output(command, args) {
 }
 
 /**
+ * Runs a program from an npm package. Its shim in node_modules/.bin would need a shell on Windows.
+ * @param {string} name
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function runPackage(name, program, args) {
+  const folder = path.join(root, "node_modules", name);
+  const { bin } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
+  run(process.execPath, [path.join(folder, bin[program]), ...args]);
+}
+
+/** @param {string[]} args */
+export function trunk(args) {
+  // Trunk reads NO_COLOR as a flag, and refuses the customary value 1.
+  run("trunk", ["--skip-version-check", ...args], process.env.NO_COLOR ? { NO_COLOR: "true" } : {});
+}
+
+/**
  * Runs npm's own script with this Node.js: on Windows `npm` is a batch file, which needs a shell.
  * @param {string[]} args
  */
-export function npm(args) {
+function npm(args) {
   const script = process.env.npm_execpath;
   if (script) run(process.execPath, [script, ...args]);
   else run("npm", args);

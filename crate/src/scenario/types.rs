@@ -9,23 +9,22 @@ use super::step::Step;
 use crate::time::{MILLISECOND, SECOND};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Scenario {
     /// The format's version.
-    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>"))]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
     pub version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub title: Option<String>,
     /// The most simulated time. A run ends sooner when every thread has finished.
     #[serde(default, skip_serializing_if = "lasts::<SECOND>")]
     pub duration: Duration,
     /// The most work, in simulated events.
     #[serde(default, skip_serializing_if = "is::<{ Scenario::DEFAULT_MAX_EVENTS }>")]
-    #[cfg_attr(feature = "typescript", ts(as = "Option<f64>"))]
     pub max_events: u64,
     /// All randomness follows from it.
     #[serde(default, skip_serializing_if = "is::<1>")]
-    #[cfg_attr(feature = "typescript", ts(as = "Option<f64>"))]
     pub seed: u64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interpreter: Interpreter,
@@ -37,7 +36,7 @@ pub struct Scenario {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Interpreter {
     /// Picks the GIL and the version's rules.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -51,7 +50,7 @@ pub struct Interpreter {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Machine {
     #[serde(default, skip_serializing_if = "is_default")]
     pub profile: Profile,
@@ -59,6 +58,7 @@ pub struct Machine {
     pub cores: u32,
     /// What the old GIL is made of, if not what the profile's OS uses.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub old_lock: Option<OldLock>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub costs: CostOverrides,
@@ -66,7 +66,7 @@ pub struct Machine {
 
 /// A source of requests.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Client {
     pub name: String,
     /// Callers that each wait for a reply before they ask again.
@@ -77,6 +77,7 @@ pub struct Client {
     pub think: Duration,
     /// Poisson arrivals a second, in place of callers.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub rate: Option<f64>,
     /// The client runs on another machine, and uses none of this one's cores.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -85,7 +86,7 @@ pub struct Client {
 
 /// A group of like threads.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Group {
     pub name: String,
     #[serde(default, skip_serializing_if = "is::<1>")]

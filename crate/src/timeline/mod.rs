@@ -4,12 +4,14 @@
 //! before reading.
 
 mod column;
+mod excerpt;
 mod lane;
 mod marks;
 mod tenant;
 #[cfg(test)]
 mod tests;
 
+pub use excerpt::Excerpt;
 pub use lane::{CLASSES, Lane, Piece, Span, Totals};
 pub use marks::{Mark, Marks};
 pub use tenant::{TEAMS, Tenant};

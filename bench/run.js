@@ -1,0 +1,115 @@
+/** Times gilscope in Chromium and natively, beside a SimPy model of the GIL. `npm run bench` runs this. */
+import { execFileSync } from "node:child_process";
+import os from "node:os";
+import path from "node:path";
+import { chromium } from "@playwright/test";
+import { executablePath } from "../tools/browser.js";
+import { buildCli } from "../tools/cli.js";
+import { serve } from "../tools/serve.js";
+import { output, root, run, toolsDir } from "../tools/toolchain.js";
+import { cases } from "./cases.js";
+
+const SIMPY_VERSION = "4.1.2";
+const ROUNDS = 7;
+
+/** Returns a Python that has SimPy, in a virtual environment inside the checkout. */
+function installSimpy() {
+  const windows = process.platform === "win32";
+  const venv = path.join(toolsDir, "venv");
+  const python = path.join(venv, windows ? "Scripts/python.exe" : "bin/python");
+  if (output(python, ["-c", "import simpy; print(simpy.__version__)"]) === SIMPY_VERSION) return python;
+  run(process.env.PYTHON || (windows ? "python" : "python3"), ["-m", "venv", "--clear", venv]);
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `simpy==${SIMPY_VERSION}`]);
+  return python;
+}
+
+/** @param {import("./cases.js").Case} benchmark */
+function timeSimpy({ model, constants }) {
+  const args = [path.join(root, "bench/baseline.py"), model, JSON.stringify(constants)];
+  return 1000 * Number(execFileSync(python, args, { encoding: "utf8" }));
+}
+
+/** @param {string} scenario */
+function timeNative(scenario) {
+  const start = performance.now();
+  execFileSync(cli, ["run", "-", "--json"], { input: scenario });
+  return performance.now() - start;
+}
+
+/**
+ * Records the whole timeline, as the page does, and reads one millisecond of it back.
+ * @param {import("@playwright/test").Page} page
+ * @param {string} scenario
+ * @returns {Promise<{ ms: number, spans: number }>}
+ */
+function timeWasm(page, scenario) {
+  return page.evaluate(
+    async ([moduleUrl, scenario]) => {
+      const { init, run_scenario } = await import(moduleUrl);
+      await init();
+      const start = performance.now();
+      const { outcome, timeline } = run_scenario(scenario, { spans: { to_ms: 1 } });
+      const ms = performance.now() - start;
+      if (outcome === "budget" || !timeline.complete) throw new Error("The run was cut short");
+      return { ms, spans: timeline.total_spans };
+    },
+    [`${site.url}gilscope.js`, scenario],
+  );
+}
+
+/** @param {number[]} times */
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+/** @param {number} number */
+const rounded = (number) => Number(number.toPrecision(3));
+
+/**
+ * The three take turns, so that a change in the machine's load falls on all alike.
+ * @param {import("./cases.js").Case} benchmark
+ */
+async function measure(benchmark) {
+  const page = await browser.newPage();
+  await page.goto(`${site.url}blank.html`);
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const wasm = await timeWasm(page, benchmark.scenario);
+    rounds.push({ wasm, simpy: timeSimpy(benchmark), native: timeNative(benchmark.scenario) });
+  }
+  await page.close();
+  const simpy = median(rounds.map((round) => round.simpy));
+  const wasm = median(rounds.map((round) => round.wasm.ms));
+  const native = median(rounds.map((round) => round.native));
+  return {
+    spans: rounds[0].wasm.spans,
+    "SimPy ms": rounded(simpy),
+    "wasm ms": rounded(wasm),
+    "wasm ratio": rounded(simpy / wasm),
+    ...(benchmark.target && { target: benchmark.target }),
+    "wasm first ms": rounded(rounds[0].wasm.ms),
+    "CLI ms": rounded(native),
+    "CLI ratio": rounded(simpy / native),
+  };
+}
+
+const chosen = cases.filter(({ name }) => name.includes(process.argv[2] ?? ""));
+if (chosen.length === 0) {
+  console.error(`No such benchmark. There are: ${cases.map(({ name }) => name).join("; ")}`);
+  process.exit(2);
+}
+const python = installSimpy();
+const cli = buildCli(["--release"]);
+const site = await serve();
+const browser = await chromium.launch({ executablePath });
+try {
+  const rows = [];
+  for (const benchmark of chosen) rows.push([benchmark.name, await measure(benchmark)]);
+  const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`;
+  console.log(
+    `Chromium ${browser.version()}, SimPy ${SIMPY_VERSION} on ${output(python, ["-V"])}, ${machine}`,
+  );
+  console.log(`Medians of ${ROUNDS}. A ratio is SimPy's time over gilscope's.`);
+  console.table(Object.fromEntries(rows));
+} finally {
+  await browser.close();
+  site.close();
+}

@@ -1,0 +1,11 @@
+/** Installs what is missing, then runs every test: Cargo's, then the browser's on a release build. */
+import { installBuildTools, run, runPackage, trunk } from "./toolchain.js";
+
+installBuildTools();
+// This module needs the packages that were only just installed.
+const { executablePath } = await import("./browser.js");
+if (!executablePath) runPackage("@playwright/test", "playwright", ["install", "--only-shell", "chromium"]);
+
+run("cargo", ["test"]);
+trunk(["build", "--release"]);
+runPackage("@playwright/test", "playwright", ["test"]);

@@ -1,0 +1,21 @@
+/** Generates TypeScript declarations from the Rust types. */
+import fs from "node:fs";
+import path from "node:path";
+import { bindingsDir, root, run, runPackage } from "./toolchain.js";
+
+/** Writes public.d.ts for the module, and types.d.ts, which `#types` imports find. */
+export function generateTypes() {
+  fs.mkdirSync(bindingsDir, { recursive: true });
+  run("cargo", ["run", "--quiet", "--features", "typescript", "--example", "typescript", "--", bindingsDir]);
+}
+
+/** The text of gilscope.d.ts: the Rust types, then the signatures in www/module/gilscope.ts. */
+export function moduleDeclarations() {
+  generateTypes();
+  runPackage("typescript", "tsc", ["--project", "www/module"]);
+  const signatures = fs.readFileSync(path.join(root, "target/declarations/gilscope.d.ts"), "utf8");
+  const types = fs.readFileSync(path.join(bindingsDir, "public.d.ts"), "utf8");
+  return types + signatures.replace(/^.* from "#types";\r?\n/gm, "");
+}
+
+if (process.argv[1] === import.meta.filename) generateTypes();
