@@ -70,6 +70,8 @@ const rounded = (number) => Number(number.toPrecision(3));
 async function measure(benchmark) {
   const page = await browser.newPage();
   await page.goto(`${site.url}blank.html`);
+  // A new tab keeps the cores busy for a moment, which would count against the first call.
+  await page.waitForTimeout(500);
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const wasm = await timeWasm(page, benchmark.scenario);

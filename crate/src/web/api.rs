@@ -3,7 +3,9 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::run::{Run, run};
+use crate::analysis::Outcome;
+use crate::events::Sink;
+use crate::run::Run;
 use crate::scenario;
 use crate::time::{MILLISECOND, Nanos};
 use crate::timeline::Timeline;
@@ -11,7 +13,9 @@ use crate::timeline::Timeline;
 /// Runs a scenario, and returns its `Report`.
 #[wasm_bindgen]
 pub fn run_for_report(scenario: &str) -> Result<JsValue, JsError> {
-    plain(&run(&scenario::read(scenario)?))
+    let mut run = Run::new(&scenario::read(scenario)?);
+    finish(&mut run, &mut ());
+    plain(&run.report())
 }
 
 /// Runs a scenario, and returns its `Report` and an `Excerpt` of its timeline as a pair.
@@ -19,7 +23,7 @@ pub fn run_for_report(scenario: &str) -> Result<JsValue, JsError> {
 pub fn run_for_spans(scenario: &str, from_ms: f64, to_ms: f64) -> Result<JsValue, JsError> {
     let mut run = Run::new(&scenario::read(scenario)?);
     let mut timeline = Timeline::new(run.cast());
-    run.advance(u64::MAX, &mut timeline);
+    finish(&mut run, &mut timeline);
     timeline.extend_to(run.now());
     let excerpt = timeline.excerpt(nanos(from_ms)..nanos(to_ms)).map_err(|fault| {
         JsError::new(&format!(
@@ -27,6 +31,14 @@ pub fn run_for_spans(scenario: &str, from_ms: f64, to_ms: f64) -> Result<JsValue
         ))
     })?;
     plain(&(run.report(), excerpt))
+}
+
+/// Browsers start wasm in quickly compiled, slow code, and switch to the fast code only when a function
+/// is next called. So the simulator's loop is left and entered often, by a call that cannot be inlined.
+fn finish<S: Sink>(run: &mut Run, sink: &mut S) {
+    const EVENTS_PER_CALL: u64 = 2_000;
+    let advance = std::hint::black_box(Run::advance as fn(&mut Run, u64, &mut S) -> Option<Outcome>);
+    while advance(run, EVENTS_PER_CALL, sink).is_none() {}
 }
 
 fn nanos(millis: f64) -> Nanos {
