@@ -1,0 +1,13 @@
+//! Tests of the simulator's behaviour, through its public interface and its command line.
+
+mod cli;
+mod deadlock;
+mod gils;
+mod invariants;
+mod links;
+mod random_scenarios;
+mod reading;
+mod reference;
+mod scheduler;
+mod support;
+mod workload;
