@@ -42,5 +42,8 @@ fn main() -> io::Result<()> {
 
     // What the page needs besides. It imports all of these from "#types".
     declarations.visit::<gilscope::scenario::Diagnostic>();
+    declarations.visit::<gilscope::story::Sheet>();
+    declarations.visit::<gilscope::story::Story>();
+    declarations.visit::<gilscope::chart::Tooltip>();
     fs::write(folder.join("types.d.ts"), &declarations.text)
 }

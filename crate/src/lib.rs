@@ -4,10 +4,12 @@ pub mod analysis;
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod controls;
 pub mod events;
 pub mod run;
 pub mod scenario;
 mod sim;
+pub mod story;
 pub mod time;
 pub mod timeline;
 #[cfg(target_arch = "wasm32")]

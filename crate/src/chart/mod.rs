@@ -8,6 +8,8 @@ mod legend;
 mod look;
 mod markers;
 pub mod surface;
+#[cfg(test)]
+mod tests;
 pub mod theme;
 mod tooltip;
 mod view;

@@ -1,6 +1,9 @@
 //! What JavaScript can call. Adapters only: no rule of the model lives here.
 
 mod api;
+mod canvas;
+mod editing;
+mod playground;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

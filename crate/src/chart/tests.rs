@@ -1,0 +1,123 @@
+use plotters::backend::SVGBackend;
+
+use super::surface::{Color, Point, Texture};
+use super::*;
+use crate::events::{Cast, CastThread, Event, Role, Sink, ThreadState};
+use crate::time::{MICROSECOND, MILLISECOND};
+
+/// Remembers what was filled and written.
+#[derive(Default)]
+struct Record {
+    fills: Vec<(Rect, Color)>,
+    texts: Vec<String>,
+}
+
+impl Surface for Record {
+    fn fill(&mut self, rects: &[Rect], _: Corners, color: Color) {
+        self.fills.extend(rects.iter().map(|&rect| (rect, color)));
+    }
+    fn texture(&mut self, _: &[Rect], _: Texture, _: Color) {}
+    fn outline(&mut self, _: &[Rect], _: f64, _: Color) {}
+    fn polygon(&mut self, _: &[Point], _: Color) {}
+    fn text(&mut self, text: &str, _: Point, _: Font) {
+        self.texts.push(text.into());
+    }
+    fn text_width(&mut self, text: &str, _: Font) -> f64 {
+        6.0 * text.chars().count() as f64
+    }
+}
+
+fn cast(groups: &[(&str, usize)], cores: usize) -> Cast {
+    let threads = groups.iter().enumerate().flat_map(|(group, &(name, count))| {
+        let thread =
+            CastThread { name: name.into(), role: Role::Group(group), process: "main".into(), gil: Some(0) };
+        std::iter::repeat_n(thread, count)
+    });
+    Cast { threads: threads.collect(), gils: vec!["main".into()], cores }
+}
+
+/// Thread 0 holds the GIL for 30 µs after each 5 ms that thread 1 does.
+fn convoy(rounds: u64) -> Timeline {
+    let mut timeline = Timeline::new(&cast(&[("<b>&io", 1), ("busy", 1)], 2));
+    let mut now = 0;
+    for (thread, length) in (0..rounds).flat_map(|_| [(1, 5 * MILLISECOND), (0, 30 * MICROSECOND)]) {
+        timeline.event(now, Event::GilDropped { thread: 1 - thread, gil: 0 });
+        timeline.event(now, Event::GilTaken { thread, gil: 0 });
+        timeline.state(now, thread, ThreadState::Holding);
+        timeline.state(now, 1 - thread, ThreadState::WaitingGil);
+        now += length;
+    }
+    timeline.extend_to(now);
+    timeline
+}
+
+fn whole(timeline: &Timeline) -> Chart<'_> {
+    let (layout, extent) = (Layout::new(timeline.cast(), 1000.0, &Pages::new()), timeline.end());
+    Chart { timeline, layout, view: View::of(0..extent), extent, annotation: None, theme: &Theme::LIGHT }
+}
+
+fn recorded(chart: &Chart) -> Record {
+    let mut record = Record::default();
+    chart.draw(&mut record);
+    record
+}
+
+/// The solid rectangles of thread 0's colour in a lane.
+fn holds(chart: &Chart, lane: LaneId) -> Vec<Rect> {
+    let (lane, color) = (chart.layout.rect_of(lane).unwrap(), chart.theme.tenant(chart.timeline.tenant(0)));
+    let fills = recorded(chart).fills.into_iter();
+    let inside =
+        fills.filter(|&(rect, fill)| fill == color && rect.top >= lane.top && rect.bottom <= lane.bottom);
+    inside.map(|(rect, _)| rect).collect()
+}
+
+#[test]
+fn a_short_hold_shows_at_any_zoom() {
+    for lane in [LaneId::Gil(0), LaneId::Thread(0)] {
+        let ticks = holds(&whole(&convoy(40)), lane);
+        assert_eq!(ticks.len(), 40);
+        assert!(ticks.iter().all(|tick| tick.width() >= 1.99 && tick.height() == 30.0));
+
+        let slices = holds(&whole(&convoy(50_000)), lane);
+        assert!(slices.iter().map(Rect::width).sum::<f64>() > 880.0);
+        assert!(slices.iter().all(|slice| (1.0..=3.0).contains(&slice.height())));
+    }
+}
+
+#[test]
+fn the_shapes_drawn_are_bounded_by_the_width() {
+    assert!(recorded(&whole(&convoy(200_000))).fills.len() < 4000);
+}
+
+#[test]
+fn a_large_pool_is_paged_and_hides_no_other_thread() {
+    let cast = cast(&[("pool", 1000), ("last", 1)], 256);
+    let first = Layout::new(&cast, 1000.0, &Pages::new());
+    assert!(first.plot.bottom < 800.0 && first.rect_of(LaneId::Thread(1000)).is_some());
+
+    let back = Layout::new(&cast, 1000.0, &first.paged_lists().map(|list| (list, -1)).collect());
+    assert!(back.rect_of(LaneId::Thread(999)).is_some() && back.rect_of(LaneId::Core(255)).is_some());
+    assert_eq!(back.plot, first.plot);
+}
+
+#[test]
+fn a_tooltip_names_the_span_and_who_held_the_gil() {
+    let timeline = convoy(4);
+    let chart = whole(&timeline);
+    let lane = chart.layout.rect_of(LaneId::Thread(0)).unwrap();
+    let tooltip = chart.tooltip((chart.x_of(7e6), lane.middle())).unwrap();
+    assert_eq!(tooltip.title, "<b>&io: waiting for the GIL");
+    assert_eq!(tooltip.lines, ["for 5 ms, from 5.03 ms", "GIL held by busy: 5 ms"]);
+
+    let tick = chart.tooltip((chart.x_of(5.015e6), lane.middle())).unwrap();
+    assert!(tick.lines.contains(&"running with the GIL: 30 µs".to_owned()), "{tick:?}");
+}
+
+#[test]
+fn the_same_chart_draws_as_svg_with_names_as_text() {
+    let (timeline, mut svg) = (convoy(4), String::new());
+    let mut plotter = Plotter::new(SVGBackend::with_string(&mut svg, (1000, 400)), 1.0);
+    whole(&timeline).draw(&mut plotter);
+    plotter.finish().unwrap();
+    assert!(svg.contains("&lt;b&gt;&amp;io") && svg.contains("waiting for the GIL") && !svg.contains("<b>"));
+}

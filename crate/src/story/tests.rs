@@ -1,0 +1,135 @@
+use super::*;
+use crate::chart::View;
+use crate::controls::Control;
+use crate::events::ThreadState;
+use crate::run::run;
+use crate::scenario::{presets, read};
+use crate::timeline::{LaneId, Mark};
+
+fn edited(preset: &str, edits: &[(Control, &str)]) -> Scenario {
+    let scenario = presets::find(preset).unwrap();
+    edits.iter().fold(scenario, |scenario, (control, typed)| control.set(&scenario, typed).unwrap())
+}
+
+fn studied(scenario: Scenario) -> Study {
+    let mut study = Study::new(scenario);
+    while !study.advance(10_000) {}
+    study
+}
+
+fn sentence(scenario: Scenario) -> String {
+    let phrases = studied(scenario).story().unwrap().sentence.into_iter();
+    phrases.map(|(Phrase::Plain(text) | Phrase::Name(text) | Phrase::Code(text))| text).collect()
+}
+
+#[track_caller]
+fn check(scenario: Scenario, expected: &str) {
+    let sentence = sentence(scenario);
+    assert!(sentence.contains(expected), "{sentence}");
+}
+
+#[test]
+fn each_preset_tells_its_own_effect() {
+    check(edited("ownership", &[]), "take turns");
+    check(edited("battle", &[]), "fight over the GIL");
+    check(edited("convoy", &[]), "whole switch interval");
+    check(edited("priority-inversion", &[]), "Lower-priority background holds it with no core");
+}
+
+#[test]
+fn an_effect_is_not_told_once_its_cause_is_gone() {
+    check(edited("convoy", &[(Control::BusyThreads, "0")]), "server has the GIL to itself");
+    check(edited("convoy", &[(Control::Python, "3.14t")]), "has no GIL");
+    check(edited("battle", &[(Control::Python, "3.14")]), "take turns");
+    assert!(!sentence(edited("convoy", &[(Control::Python, "2.7")])).contains("switch interval"));
+    assert!(!sentence(edited("priority-inversion", &[(Control::Cores, "4")])).contains("no core"));
+}
+
+#[test]
+fn effects_are_found_in_other_scenarios() {
+    let beside = |step: &str| {
+        let poller =
+            r#"{"name": "poller", "repeat": "forever", "steps": [{"io": "1ms"}, {"python": "5us"}]}"#;
+        read(&format!(
+            r#"{{"threads": [{{"name": "parser", "repeat": "forever", "steps": [{step}]}}, {poller}]}}"#
+        ))
+    };
+    check(beside(r#"{"python": "3ms"}"#).unwrap(), "It lets go at every io, and once parser has it");
+    check(beside(r#"{"native_held": "40ms"}"#).unwrap(), "parser cannot give it back");
+    assert!(!sentence(beside(r#"{"native": "40ms"}"#).unwrap()).contains("lets go"));
+    check(edited("ownership", &[(Control::Python, "2.6")]), "fight over the GIL");
+}
+
+#[test]
+fn a_deadlock_is_told_in_the_runs_own_words() {
+    let thread = |name: &str, first: &str, second: &str| {
+        let take = format!(r#"{{"acquire": "{first}"}}, {{"io": "1ms"}}, {{"acquire": "{second}"}}"#);
+        format!(r#"{{"name": "{name}", "steps": [{take}, {{"release": "a"}}, {{"release": "b"}}]}}"#)
+    };
+    let scenario =
+        read(&format!(r#"{{"threads": [{}, {}]}}"#, thread("x", "a", "b"), thread("y", "b", "a"))).unwrap();
+    check(scenario.clone(), &run(&scenario).deadlock.unwrap().text);
+}
+
+#[test]
+fn the_comparison_is_the_ratio_of_two_real_runs() {
+    let rate = |busy| run(&edited("convoy", &[(Control::BusyThreads, busy)])).clients[0].per_second;
+    let figures = studied(edited("convoy", &[])).story().unwrap().figures;
+    let slower = format!("{}× slower", three_digits(rate("0") / rate("1")));
+    assert_eq!(figures[0].value, three_digits(rate("1")));
+    assert_eq!(figures[3], Figure { value: slower, label: "than without cruncher".into() });
+}
+
+#[test]
+fn shared_work_is_set_beside_one_threads_time() {
+    let alone = from_millis(run(&edited("ownership", &[(Control::BusyThreads, "1")])).elapsed_ms);
+    let free = studied(edited("ownership", &[(Control::Python, "3.14t")]));
+    assert_eq!(free.annotation(None).unwrap().range, 0..alone);
+    assert_eq!(free.extent(), alone);
+    assert!(free.story().unwrap().figures[2].value.ends_with("× faster"));
+}
+
+#[test]
+fn each_opening_view_shows_its_effect_at_a_readable_size() {
+    let opened = |preset| {
+        let study = studied(edited(preset, &[]));
+        let view = study.opening_view().unwrap().within(study.extent());
+        let annotation = study.annotation(Some(view)).unwrap();
+        (study, view, annotation)
+    };
+    for (preset, state) in
+        [("convoy", ThreadState::WaitingGil), ("priority-inversion", ThreadState::HoldingNoCore)]
+    {
+        let (study, view, annotation) = opened(preset);
+        let lane = study.timeline().lane(LaneId::Thread(annotation.thread.unwrap()));
+        let span = lane.span_at(annotation.range.start).unwrap();
+        assert_eq!(span.class, state as usize);
+        assert!(view.range().contains(&span.start) && span.duration() as f64 > view.length() / 6.0);
+    }
+    let (study, view, annotation) = opened("battle");
+    let futile = study.timeline().marks(annotation.thread.unwrap(), Mark::FutileWake).count_in(view.range());
+    assert!((3..60).contains(&futile), "{futile}");
+}
+
+#[test]
+fn a_run_that_is_cut_short_says_so() {
+    let study = studied(Scenario { max_events: 500, ..edited("convoy", &[]) });
+    assert!(study.story().unwrap().notes.iter().any(|note| note.contains("limit of 500 events")));
+}
+
+#[test]
+fn a_held_view_outlasts_the_run_and_a_chosen_one_outlasts_a_release() {
+    let first = studied(edited("convoy", &[]));
+    let mut camera = Camera::default();
+    camera.settle(&first);
+    camera.hold(&first);
+    let held = camera.setting();
+    camera.settle(&studied(edited("convoy", &[(Control::SwitchInterval, "1ms")])));
+    assert!(held.is_some() && camera.setting() == held);
+    camera.release();
+    assert_eq!(camera.setting(), None);
+
+    camera.steer(&first, |_| View::of(1000..5000));
+    camera.release();
+    assert_eq!(camera.setting().as_deref(), Some("1000-5000"));
+}

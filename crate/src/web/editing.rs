@@ -1,0 +1,43 @@
+//! Reads and edits scenarios for the page, which keeps each one as JSON text.
+
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+
+use crate::controls::Control;
+use crate::scenario::{self, Diagnostics, Scenario, link, presets};
+use crate::story::Sheet;
+
+pub(super) fn plain(value: &impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).expect("the page's types are all plain data")
+}
+
+fn sheet(scenario: Result<Scenario, Diagnostics>) -> Result<JsValue, JsValue> {
+    scenario.map(|scenario| plain(&Sheet::of(&scenario))).map_err(|faults| plain(&faults))
+}
+
+/// Returns a `Sheet`, or throws a list of `Diagnostic`s, as the next two do.
+#[wasm_bindgen]
+pub fn sheet_from_json(json: &str) -> Result<JsValue, JsValue> {
+    sheet(scenario::read(json))
+}
+
+/// An address that holds no scenario opens on the convoy effect.
+#[wasm_bindgen]
+pub fn sheet_from_link(fragment: &str) -> Result<JsValue, JsValue> {
+    if link::holds_scenario(fragment) {
+        return sheet(link::decode(fragment));
+    }
+    sheet(Ok(presets::find("convoy").expect("the convoy effect is a preset")))
+}
+
+#[wasm_bindgen]
+pub fn sheet_with_control(json: &str, control: JsValue, typed: &str) -> Result<JsValue, JsValue> {
+    let control: Control = serde_wasm_bindgen::from_value(control)?;
+    sheet(scenario::read(json).and_then(|scenario| control.set(&scenario, typed).map_err(Diagnostics::of)))
+}
+
+#[wasm_bindgen]
+pub fn preset_sheets() -> Vec<JsValue> {
+    presets::ALL.iter().map(|preset| plain(&Sheet::of(&preset.scenario()))).collect()
+}

@@ -1,0 +1,167 @@
+//! A running scenario and its chart on one canvas. Positions are CSS pixels from its top left.
+
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+use super::canvas::Canvas;
+use super::editing::plain;
+use crate::chart::{Chart, Content, Layout, Pages, Theme, View};
+use crate::scenario::{self, Scenario};
+use crate::story::{Camera, Study};
+use crate::time::readable;
+
+/// The part of the chart that a pointer is over.
+#[wasm_bindgen]
+pub enum Region {
+    Overview = "overview",
+    Pager = "pager",
+    Lanes = "lanes",
+}
+
+#[wasm_bindgen]
+pub struct Playground {
+    canvas: Canvas,
+    study: Study,
+    camera: Camera,
+    pages: Pages,
+    width: f64,
+    theme: &'static Theme,
+}
+
+#[wasm_bindgen]
+impl Playground {
+    #[wasm_bindgen(constructor)]
+    pub fn new(canvas: HtmlCanvasElement) -> Result<Self, JsError> {
+        Ok(Self {
+            canvas: Canvas::new(canvas, 1.0)?,
+            study: Study::new(Scenario::default()),
+            camera: Camera::default(),
+            pages: Pages::new(),
+            width: 0.0,
+            theme: &Theme::LIGHT,
+        })
+    }
+
+    /// Drops the current run for a new one. Without `consent`, its work is held to the default limit.
+    pub fn start(&mut self, json: &str, consent: bool) -> Result<(), JsError> {
+        let mut scenario = scenario::read(json)?;
+        if !consent {
+            scenario.max_events = scenario.max_events.min(Scenario::DEFAULT_MAX_EVENTS);
+        }
+        self.study = Study::new(scenario);
+        Ok(())
+    }
+
+    /// True when the run and its comparison are over.
+    pub fn advance(&mut self, events: u32) -> bool {
+        let over = self.study.advance(events.into());
+        if over {
+            self.camera.settle(&self.study);
+        }
+        over
+    }
+
+    /// A `Story`, or null until the run is over.
+    pub fn story(&self) -> JsValue {
+        plain(&self.study.story())
+    }
+
+    pub fn progress(&self) -> Option<String> {
+        self.study.progress()
+    }
+
+    /// Returns the width and height that the canvas must be shown at to be sharp.
+    pub fn draw(&mut self, width: f64, pixel_ratio: f64, dark: bool) -> Result<Vec<f64>, JsError> {
+        if pixel_ratio != self.canvas.ratio {
+            self.canvas = Canvas::new(self.canvas.element(), pixel_ratio)?;
+        }
+        self.width = width;
+        self.theme = if dark { &Theme::DARK } else { &Theme::LIGHT };
+        let chart = self.camera.chart(&self.study, self.layout(), self.theme);
+        let height = chart.height(&mut self.canvas);
+        let size = self.canvas.reset(width, height);
+        chart.draw(&mut self.canvas);
+        Ok(size.into())
+    }
+
+    /// A `Tooltip`, or null.
+    pub fn tooltip(&self, x: f64, y: f64) -> JsValue {
+        plain(&self.chart().tooltip((x, y)))
+    }
+
+    pub fn region(&self, y: f64) -> Region {
+        let layout = self.layout();
+        match layout.row_at(y).map(|row| &row.content) {
+            Some(Content::Pager { .. }) => Region::Pager,
+            _ if y <= layout.overview.bottom + 6.0 => Region::Overview,
+            _ => Region::Lanes,
+        }
+    }
+
+    /// Turns the list whose pager is at `y`, or else every list.
+    pub fn turn_page(&mut self, by: isize, y: Option<f64>) {
+        let layout = self.layout();
+        let lists = match y.and_then(|y| layout.row_at(y)).map(|row| &row.content) {
+            Some(&Content::Pager { list, .. }) => vec![list],
+            _ => layout.paged_lists().collect(),
+        };
+        lists.into_iter().for_each(|list| *self.pages.entry(list).or_default() += by);
+    }
+
+    /// Zooms about `x`, or about the middle.
+    pub fn zoom(&mut self, factor: f64, x: Option<f64>) {
+        let fraction = x.map_or(0.5, |x| self.chart().fraction_at(x));
+        self.camera.steer(&self.study, |view| view.zoomed(factor, fraction));
+    }
+
+    pub fn pan(&mut self, pixels: f64) {
+        let fraction = pixels / self.layout().plot.width();
+        self.camera.steer(&self.study, |view| view.panned(fraction));
+    }
+
+    /// Centres the view on the time that `x` stands for in the overview strip.
+    pub fn jump(&mut self, x: f64) {
+        let time = self.chart().fraction_at(x) * self.study.extent() as f64;
+        self.camera.steer(&self.study, |view| view.centred_on(time));
+    }
+
+    pub fn show_all(&mut self) {
+        self.camera.show_all(&self.study);
+    }
+
+    /// Goes to the view in a link's setting, or else to the opening view.
+    pub fn open_view(&mut self, setting: Option<String>) {
+        self.camera.open(&self.study, setting.as_deref());
+    }
+
+    /// Makes the current view outlast the next run.
+    pub fn hold_view(&mut self) {
+        self.camera.hold(&self.study);
+    }
+
+    /// Lets the next run choose its own view, unless the reader has chosen one.
+    pub fn release_view(&mut self) {
+        self.camera.release();
+    }
+
+    /// What a link needs to restore the view, if anything.
+    pub fn view_setting(&self) -> Option<String> {
+        self.camera.setting()
+    }
+
+    /// The stretch of time on screen, in words.
+    pub fn view_text(&self) -> String {
+        let View { from, to } = self.chart().view;
+        format!("{} from {}", readable((to - from) as u64), readable(from as u64))
+    }
+}
+
+impl Playground {
+    fn layout(&self) -> Layout {
+        Layout::new(self.study.timeline().cast(), self.width, &self.pages)
+    }
+
+    fn chart(&self) -> Chart<'_> {
+        self.camera.chart(&self.study, self.layout(), self.theme)
+    }
+}

@@ -1,0 +1,136 @@
+/** The page. The scenario is its one piece of state; the controls, the JSON and the address are views of it. */
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, query, state } from "lit/decorators.js";
+import type { Diagnostic, Sheet, Story } from "#types";
+import { Address, fragmentOf, viewSetting } from "./address.ts";
+import type { Chart, Framing, RunState } from "./chart.ts";
+import type { ControlEdit } from "./controls.ts";
+import { Part } from "./element.ts";
+import { defaultSheet, faultText, readLink } from "./model.ts";
+import { outlineView, storyView } from "./views.ts";
+import "./chart.ts";
+import "./controls.ts";
+import "./header.ts";
+import "./json-view.ts";
+
+/** Edits from one source that follow each other this closely share a history entry. */
+const SAME_EDIT_MS = 1500;
+
+@customElement("gil-app")
+export class App extends Part {
+  @state() private sheet = defaultSheet();
+  @state() private story?: Story;
+  @state() private stale = true;
+  @state() private busy = true;
+  @state() private linkFaults?: Diagnostic[];
+  /** The raised limit on work that the reader has typed or agreed to. */
+  @state() private agreedLimit: string | null = null;
+  @query("gil-chart") private chart!: Chart;
+
+  private readonly address = new Address();
+  private lastEdit?: { source: string; time: number };
+
+  protected override async firstUpdated(): Promise<void> {
+    await this.chart.updateComplete;
+    this.followAddress();
+    window.addEventListener("hashchange", () => this.followAddress());
+  }
+
+  private followAddress(): void {
+    this.address.cancel();
+    this.lastEdit = undefined;
+    const { sheet, faults } = readLink(location.hash);
+    this.linkFaults = faults;
+    this.run(sheet ?? this.sheet, { open: sheet && viewSetting(location.hash) });
+    if (sheet) this.record(false);
+  }
+
+  private get consent(): boolean {
+    return this.sheet.raised_limit === null || this.sheet.raised_limit === this.agreedLimit;
+  }
+
+  private run(sheet: Sheet, framing: Framing): void {
+    this.sheet = sheet;
+    document.title = `${sheet.title} · gilscope`;
+    this.chart.run(sheet.json, this.consent, framing);
+  }
+
+  private edit(sheet: Sheet, source: string, framing: Framing): void {
+    const time = performance.now();
+    const continues = this.lastEdit?.source === source && time - this.lastEdit.time < SAME_EDIT_MS;
+    this.lastEdit = { source, time };
+    this.linkFaults = undefined;
+    this.run(sheet, framing);
+    this.record(!continues);
+  }
+
+  private get fragment(): string {
+    return fragmentOf(this.sheet.link, this.chart.viewSetting);
+  }
+
+  /** A link that could not be read stays in the address bar, to be looked at or mended. */
+  private record(newEntry: boolean): void {
+    if (!this.linkFaults) this.address.write(this.fragment, newEntry);
+  }
+
+  private onControl({ detail: { sheet, control } }: CustomEvent<ControlEdit>): void {
+    // Another version works on another time scale, so it gets to choose its view.
+    this.edit(sheet, control, control === "python" ? "release" : "hold");
+  }
+
+  private onJson({ detail: sheet }: CustomEvent<Sheet>): void {
+    if (sheet.raised_limit !== this.sheet.raised_limit) this.agreedLimit = sheet.raised_limit;
+    this.edit(sheet, "json", "release");
+  }
+
+  private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
+    this.edit(sheet, sheet.link, { open: undefined });
+  }
+
+  private onStory({ detail: { story, over } }: CustomEvent<RunState>): void {
+    this.story = story ?? this.story;
+    this.stale = !story;
+    this.busy = !over;
+  }
+
+  private agree(): void {
+    this.agreedLimit = this.sheet.raised_limit;
+    this.run(this.sheet, "release");
+  }
+
+  private renderLinkFaults(faults: Diagnostic[]): TemplateResult {
+    return html`<div class="notice problem" role="alert">
+      <strong>That link could not be opened, so this is not its scenario.</strong>
+      ${faults.map((fault) => html`<div>${faultText(fault)}</div>`)}
+    </div>`;
+  }
+
+  private renderConsent(): TemplateResult {
+    return html`<div class="notice" role="status">
+      This link asks to simulate up to ${this.sheet.raised_limit}. That can take minutes.
+      <button type="button" class="link" @click=${this.agree}>Allow the longer run</button>
+    </div>`;
+  }
+
+  protected override render(): TemplateResult {
+    const link = (): string => new URL(`#${this.fragment}`, location.href).href;
+    return html`
+      <gil-header .current=${this.sheet.title} .link=${link} @choose=${this.onExample}></gil-header>
+      <main aria-busy=${this.busy}>
+        <section class="result">
+          ${this.linkFaults ? this.renderLinkFaults(this.linkFaults) : nothing}
+          ${this.consent ? nothing : this.renderConsent()}
+          <h1 dir="auto">${this.sheet.title}</h1>
+          ${storyView(this.story, this.stale)}
+          <gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}></gil-chart>
+          ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
+        </section>
+        <section class="card settings" aria-label="Settings">
+          <gil-controls .sheet=${this.sheet} @edit=${this.onControl}></gil-controls>
+          ${outlineView(this.sheet.outline)}
+        </section>
+        <gil-json class="card" .sheet=${this.sheet} @edit=${this.onJson}></gil-json>
+      </main>
+    `;
+  }
+}

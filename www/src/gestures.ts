@@ -1,0 +1,140 @@
+/** Turns mouse, touch and key input on the canvas into moves of the view. */
+import type { Playground, Region } from "#wasm";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface GestureListener {
+  /** The view or the lanes shown have changed. */
+  moved(): void;
+  /** The reader is pointing here, or at nothing. */
+  pointed(at?: Point): void;
+  askedForKeys(): void;
+}
+
+export const ZOOM_STEP = 1.6;
+const PAN_STEP_PIXELS = 80;
+/** A press that travels further than this is a drag. */
+const TAP_PIXELS = 5;
+const DOUBLE_TAP_MS = 350;
+const WHEEL_LINE_PIXELS = 16;
+
+/** Keys by physical position, so that they sit together on every layout. */
+const KEYS: [codes: string[], act: (playground: Playground) => void][] = [
+  [["KeyW", "Equal", "NumpadAdd"], (playground) => playground.zoom(ZOOM_STEP)],
+  [["KeyS", "Minus", "NumpadSubtract"], (playground) => playground.zoom(1 / ZOOM_STEP)],
+  [["KeyA", "ArrowLeft"], (playground) => playground.pan(-PAN_STEP_PIXELS)],
+  [["KeyD", "ArrowRight"], (playground) => playground.pan(PAN_STEP_PIXELS)],
+  [["Digit0", "Numpad0"], (playground) => playground.show_all()],
+  [["KeyF"], (playground) => playground.open_view()],
+  [["BracketLeft"], (playground) => playground.turn_page(-1)],
+  [["BracketRight"], (playground) => playground.turn_page(1)],
+];
+
+export class Gestures {
+  private readonly pointers = new Map<number, Point>();
+  private press?: { at: Point; region: Region; dragged: boolean };
+  private lastTap?: { at: Point; time: number };
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly playground: Playground,
+    private readonly listener: GestureListener,
+  ) {
+    canvas.addEventListener("pointerdown", (event) => this.down(event));
+    canvas.addEventListener("pointermove", (event) => this.move(event));
+    canvas.addEventListener("pointerup", (event) => this.up(event));
+    canvas.addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
+    // A finger leaves as soon as it lifts, and its tooltip should stay.
+    canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || listener.pointed());
+    canvas.addEventListener("blur", () => listener.pointed());
+    canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    canvas.addEventListener("keydown", (event) => this.key(event));
+  }
+
+  private locate(event: MouseEvent): Point {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  }
+
+  private down(event: PointerEvent): void {
+    if (event.button !== 0) return;
+    const at = this.locate(event);
+    this.canvas.setPointerCapture(event.pointerId);
+    this.pointers.set(event.pointerId, at);
+    this.press = { at, region: this.playground.region(at.y), dragged: this.pointers.size > 1 };
+  }
+
+  private move(event: PointerEvent): void {
+    const at = this.locate(event);
+    const before = this.pointers.get(event.pointerId);
+    if (!before || !this.press) {
+      this.canvas.dataset.region = this.playground.region(at.y);
+      this.listener.pointed(at);
+      return;
+    }
+    this.press.dragged ||= Math.abs(at.x - this.press.at.x) > TAP_PIXELS;
+    if (!this.press.dragged) return;
+    this.pointers.set(event.pointerId, at);
+
+    const other = [...this.pointers.values()].find((point) => point !== at);
+    if (other) {
+      this.playground.pan((before.x - at.x) / 2);
+      this.playground.zoom(distance(at, other) / distance(before, other), (at.x + other.x) / 2);
+    } else if (this.press.region === "overview") {
+      this.playground.jump(at.x);
+    } else {
+      this.playground.pan(before.x - at.x);
+    }
+    this.listener.moved();
+  }
+
+  private up(event: PointerEvent): void {
+    if (!this.pointers.delete(event.pointerId) || !this.press || this.press.dragged) return;
+    const { at, region } = this.press;
+    const last = this.lastTap;
+    const again =
+      last && event.timeStamp - last.time < DOUBLE_TAP_MS && distance(at, last.at) < 6 * TAP_PIXELS;
+    this.lastTap = { at, time: event.timeStamp };
+
+    if (region === "pager") this.playground.turn_page(event.shiftKey ? -1 : 1, at.y);
+    else if (again) this.playground.show_all();
+    else if (region === "overview") this.playground.jump(at.x);
+    if (again || region !== "lanes") this.listener.moved();
+    else this.listener.pointed(at);
+  }
+
+  /** A plain vertical wheel is left to scroll the page. A trackpad's pinch arrives with `ctrlKey` set. */
+  private wheel(event: WheelEvent): void {
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PIXELS;
+    if (event.ctrlKey || event.metaKey) {
+      const notches = Math.max(-1, Math.min(1, (-event.deltaY * unit) / 50));
+      this.playground.zoom(ZOOM_STEP ** notches, this.locate(event).x);
+    } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+      this.playground.pan(event.deltaX * unit);
+    } else {
+      return;
+    }
+    event.preventDefault();
+    this.listener.moved();
+  }
+
+  private key(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const act = KEYS.find(([codes]) => codes.includes(event.code))?.[1];
+    if (event.key === "?") {
+      this.listener.askedForKeys();
+    } else if (act) {
+      event.preventDefault();
+      act(this.playground);
+      this.listener.moved();
+    }
+  }
+}
+
+/** Never zero, so that it can divide. */
+function distance(a: Point, b: Point): number {
+  return Math.max(1, Math.hypot(a.x - b.x, a.y - b.y));
+}

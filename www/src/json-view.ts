@@ -1,0 +1,69 @@
+/** The scenario as editable JSON. Emits `edit` with each valid text. */
+import { html, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
+import type { Diagnostic, Sheet } from "#types";
+import { Part } from "./element.ts";
+import { faultText, readJson } from "./model.ts";
+
+const FEWEST_ROWS = 8;
+const MOST_ROWS = 30;
+
+@customElement("gil-json")
+export class JsonView extends Part {
+  @property({ attribute: false }) sheet!: Sheet;
+  @state() private text = "";
+  @state() private faults: Diagnostic[] = [];
+  @query("textarea") private area!: HTMLTextAreaElement;
+  private emitted?: Sheet;
+
+  /** Text with faults exists nowhere else, so only the reader may discard it. */
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has("sheet") && this.sheet !== this.emitted && this.faults.length === 0) this.revert();
+  }
+
+  private revert(): void {
+    this.text = this.sheet.json;
+    this.faults = [];
+  }
+
+  private edited(): void {
+    this.text = this.area.value;
+    const { sheet, faults = [] } = readJson(this.text);
+    this.faults = faults;
+    if (!sheet || sheet.json === this.sheet.json) return;
+    this.emitted = sheet;
+    this.emit<Sheet>("edit", sheet);
+  }
+
+  private select(line: number): void {
+    const lines = this.text.split("\n");
+    const start = lines.slice(0, line - 1).reduce((length, text) => length + text.length + 1, 0);
+    this.area.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+    this.area.focus();
+  }
+
+  private renderFault(fault: Diagnostic): TemplateResult {
+    const { line } = fault;
+    const jump =
+      line &&
+      html`<button type="button" class="link" @click=${() => this.select(line)}>Line ${line}</button>`;
+    return html`<li>${jump} ${faultText(fault)}</li>`;
+  }
+
+  protected override render(): TemplateResult {
+    const rows = Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, this.text.split("\n").length + 1));
+    const faulty = this.faults.length > 0;
+    return html`
+      <label class="heading" for="json">Scenario JSON</label>
+      <textarea id="json" rows=${rows} wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off"
+        aria-invalid=${faulty} aria-describedby="json-faults"
+        .value=${live(this.text)} @input=${this.edited}></textarea>
+      <ul id="json-faults" class="fault" aria-live="polite">${this.faults.map((fault) => this.renderFault(fault))}</ul>
+      <p class="help" ?hidden=${!faulty}>
+        The chart shows the last valid scenario.
+        <button type="button" class="link" @click=${this.revert}>Go back to its text</button>
+      </p>
+    `;
+  }
+}

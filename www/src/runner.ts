@@ -1,0 +1,41 @@
+/** Advances a run in slices on the main thread, so that input is never kept waiting. */
+import type { Playground } from "#wasm";
+
+const SLICE_MS = 8;
+const EVENTS_BETWEEN_CLOCK_CHECKS = 5000;
+/** A run that ends sooner than this replaces the last picture in one step, without flicker. */
+const PARTIAL_PICTURE_MS = 120;
+
+export class Runner {
+  private running = false;
+  private shownAt = 0;
+  /** A message comes back sooner than a timer, and is not slowed in a background tab. */
+  private readonly wakeUp = new MessageChannel();
+
+  constructor(
+    private readonly playground: Playground,
+    private readonly show: () => void,
+  ) {
+    this.wakeUp.port1.onmessage = () => this.slice();
+  }
+
+  /** Call after giving the playground a new scenario. */
+  resume(): void {
+    if (this.running) return;
+    this.running = true;
+    this.shownAt = performance.now();
+    this.slice();
+  }
+
+  private slice(): void {
+    const deadline = performance.now() + SLICE_MS;
+    do this.running = !this.playground.advance(EVENTS_BETWEEN_CLOCK_CHECKS);
+    while (this.running && performance.now() < deadline);
+
+    if (this.running) this.wakeUp.port2.postMessage(null);
+    if (!this.running || deadline - this.shownAt > PARTIAL_PICTURE_MS) {
+      this.shownAt = deadline;
+      this.show();
+    }
+  }
+}

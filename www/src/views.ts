@@ -1,0 +1,38 @@
+/** The parts of the page that only display. */
+import { html, type TemplateResult } from "lit";
+import type { Member, Outline, Phrase, Story } from "#types";
+
+function phrase({ style, text }: Phrase): TemplateResult | string {
+  if (style === "name") return html`<strong><bdi>${text}</bdi></strong>`;
+  return style === "code" ? html`<code>${text}</code>` : text;
+}
+
+/** A `stale` story is the last run's, kept in place while the next is worked out. */
+export function storyView(story: Story | undefined, stale: boolean): TemplateResult {
+  return html`<div class=${stale ? "story stale" : "story"}>
+    <p id="sentence">${story?.sentence.map(phrase)}</p>
+    <ul class="figures" aria-label="Figures">
+      ${story?.figures.map(({ value, label }) => html`<li><strong>${value}</strong> <span>${label}</span></li>`)}
+    </ul>
+  </div>`;
+}
+
+function member({ name, color, amount, traits, steps }: Member): TemplateResult {
+  return html`<li>
+    <div class="member">
+      <span class="swatch" .style=${`background: ${color}`}></span>
+      <strong><bdi>${name}</bdi></strong> <span class="amount">${amount}</span>
+    </div>
+    <div class="steps">
+      ${steps.map((step) => html`<code>${step}</code>`)}${traits.map((trait) => html`<span>${trait}</span>`)}
+    </div>
+  </li>`;
+}
+
+export function outlineView({ members, machine, run }: Outline): TemplateResult {
+  return html`<section class="outline">
+    <h2 class="heading">Threads</h2>
+    <ul>${members.map(member)}</ul>
+    <dl><dt>Machine</dt><dd>${machine}</dd><dt>Run</dt><dd>${run}</dd></dl>
+  </section>`;
+}
