@@ -50,8 +50,8 @@ impl Controls {
     pub fn of(scenario: &Scenario) -> Self {
         let python = scenario.interpreter.python;
         let python_help = match python.gil() {
-            GilKind::Old => "The old GIL: the holder lets go at every check.",
-            GilKind::New => "The new GIL: a waiter times out, then asks for it.",
+            GilKind::Old => "The old GIL: let go at every check.",
+            GilKind::New => "The new GIL: a waiter times out, then asks.",
             GilKind::None => "The free-threaded build: no GIL.",
         };
         let cores_help = "As `os.cpu_count()` reports.";
@@ -95,7 +95,7 @@ fn interval_slider(scenario: &Scenario) -> Slider {
     let interpreter = &scenario.interpreter;
     let (help, idle) = match interpreter.python.gil() {
         GilKind::Old => {
-            let help = "Ticks between checks: `sys.setcheckinterval`.";
+            let help = "In ticks: `sys.setcheckinterval`.";
             let ticks = interpreter.check_interval.into();
             return Slider::new(Control::CheckInterval, "Check interval", help, ticks, &logarithmic(10, 5));
         }

@@ -23,7 +23,7 @@ test("a visit opens on the convoy effect, already run and zoomed in", async ({ p
   await expect(page.locator("#sentence")).toContainText(/server spends .* waiting for the GIL/);
   await expect(figures(page)).toHaveText([
     /requests a second/,
-    /median/,
+    /mean/,
     /p99/,
     /slower than without cruncher/,
   ]);

@@ -9,10 +9,7 @@ use super::look::Look;
 use super::surface::{Align, Corners, Font, Rect, Surface};
 use super::view::View;
 use crate::time::{Nanos, unit_for};
-use crate::timeline::{LaneId, Totals};
-
-/// The overview adds up this many GILs, or this many cores where there is no GIL.
-const MOST_OVERVIEW_LANES: usize = 8;
+use crate::timeline::{LaneId, Tenant, Totals};
 
 /// Round times across `view`, with just enough digits to tell them apart.
 fn ticks(view: View, most: usize) -> Vec<(f64, String)> {
@@ -53,11 +50,14 @@ impl Chart<'_> {
         surface.text(name, (0.0, strip.middle()), Font::new(11.0, self.theme.muted));
         surface.fill(&[strip], Corners::Round, self.theme.grid);
 
-        let lanes: Vec<_> = match cast.gils.len() {
-            0 => (0..cast.cores.min(MOST_OVERVIEW_LANES)).map(LaneId::Core).collect(),
-            gils => (0..gils.min(MOST_OVERVIEW_LANES)).map(LaneId::Gil).collect(),
+        // It adds up the GILs on show, or the cores where there is no GIL.
+        let summed = |id: &LaneId| {
+            if cast.gils.is_empty() { matches!(id, LaneId::Core(_)) } else { matches!(id, LaneId::Gil(_)) }
         };
-        let (looks, mut slices) = (self.tenant_looks(0.55), Batches::default());
+        let lanes: Vec<_> = self.layout.lanes().map(|(id, _)| id).filter(summed).collect();
+        let (mut looks, mut slices) = (self.gil_looks(0.55), Batches::default());
+        let stalled = &mut looks[Tenant::Stalled.class()];
+        *stalled = stalled.map(|look| Look::solid(self.theme.tint(look.slice, 0.55)));
         let columns = (strip.width() / COLUMN_WIDTH).ceil();
         let time_at = |column: f64| (self.extent as f64 * column / columns) as Nanos;
         let x_at = |column: f64| strip.left + strip.width() * column / columns;

@@ -27,22 +27,40 @@ struct Crowd {
 }
 
 impl Chart<'_> {
-    pub(super) fn tenant_looks(&self, strength: f64) -> Looks {
+    fn tenant_looks(&self, strength: f64) -> Looks {
         std::array::from_fn(|class| match Tenant::from_class(class) {
             Tenant::Nobody => None,
-            Tenant::Stalled => Look::of(ThreadState::HoldingNoCore, self.theme.alarm, self.theme),
+            Tenant::Stalled => {
+                Look::of(ThreadState::HoldingNoCore, self.theme.tint(self.theme.alarm, 0.4), self.theme)
+            }
             tenant => Some(Look::solid(self.theme.tint(self.theme.tenant(tenant), strength))),
         })
+    }
+
+    /// Holding the GIL without a core is alarming only if another thread can want that GIL.
+    pub(super) fn shown_as(&self, thread: usize, state: ThreadState) -> ThreadState {
+        let shared =
+            self.timeline.cast().threads[thread].gil.is_some_and(|gil| self.layout.shared[usize::from(gil)]);
+        if state == ThreadState::HoldingNoCore && !shared { ThreadState::WaitingCore } else { state }
+    }
+
+    /// Where no GIL is shared, a stall is only a wait for a core.
+    pub(super) fn gil_looks(&self, strength: f64) -> Looks {
+        let mut looks = self.tenant_looks(strength);
+        if !self.layout.shared.contains(&true) {
+            looks[Tenant::Stalled.class()] = Look::of(ThreadState::WaitingCore, self.theme.muted, self.theme);
+        }
+        looks
     }
 
     fn looks(&self, id: LaneId) -> Looks {
         match id {
             LaneId::Thread(thread) => {
                 let color = self.theme.tenant(self.timeline.tenant(thread));
-                ThreadState::ALL.map(|state| Look::of(state, color, self.theme))
+                ThreadState::ALL.map(|state| Look::of(self.shown_as(thread, state), color, self.theme))
             }
-            LaneId::Gil(_) => self.tenant_looks(1.0),
-            LaneId::Core(_) => self.tenant_looks(0.78),
+            LaneId::Gil(_) => self.gil_looks(1.0),
+            LaneId::Core(_) => self.tenant_looks(0.68),
         }
     }
 
@@ -69,7 +87,13 @@ impl Chart<'_> {
         paint(surface, &looks, &wholes, Look::paint_spans);
         paint(surface, &looks, &slices, Look::paint_slices);
         for (span, rect) in labelled {
-            if let Some(look) = looks[span.class] {
+            let mut look = looks[span.class];
+            if matches!(id, LaneId::Gil(_)) && span.class == Tenant::Stalled.class() {
+                // Stalls are added up as one class, but a wide one can show whose it is.
+                look = self.looks(LaneId::Thread(span.subject.into()))[ThreadState::HoldingNoCore as usize];
+                look.inspect(|look| look.paint_spans(surface, &[rect]));
+            }
+            if let Some(look) = look {
                 self.label(surface, &self.wordings(id, span), rect, &look);
             }
         }
@@ -103,10 +127,12 @@ impl Chart<'_> {
         let thread = &self.timeline.cast().threads[usize::from(span.subject)];
         let name = &thread.name;
         match id {
-            LaneId::Thread(_) => doing(ThreadState::ALL[span.class], thread.gil.is_some())
-                .iter()
-                .map(|&words| words.into())
-                .collect(),
+            LaneId::Thread(_) => {
+                doing(self.shown_as(span.subject.into(), ThreadState::ALL[span.class]), thread.gil.is_some())
+                    .iter()
+                    .map(|&words| words.into())
+                    .collect()
+            }
             _ if span.class == Tenant::Stalled.class() => {
                 vec![format!("{name}, without a core"), name.clone()]
             }

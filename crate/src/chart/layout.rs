@@ -44,6 +44,8 @@ pub struct Layout {
     pub annotation: Rect,
     /// The space between two threads' lanes.
     pub thread_gap: f64,
+    /// For each GIL, whether more than one thread needs it.
+    pub shared: Vec<bool>,
     lists: usize,
 }
 
@@ -55,17 +57,23 @@ impl Layout {
         let (lists, per_page) = thread_lists(cast);
         let shown: usize = lists.iter().map(|list| list.len().min(per_page)).sum();
         let (height, thread_gap) = if shown <= MOST_ROOMY_LANES { (30.0, 14.0) } else { (17.0, 6.0) };
+        let mut users = vec![0; cast.gils.len()];
+        cast.threads.iter().filter_map(|thread| thread.gil).for_each(|gil| users[usize::from(gil)] += 1);
+        let shared: Vec<_> = users.into_iter().map(|users| users > 1).collect();
+        // A GIL with one thread repeats that thread's lane, so it gives way to those that are fought over.
+        let any_shared = shared.contains(&true);
+        let gils = (0..shared.len()).filter(|&gil| shared[gil] || !any_shared).map(LaneId::Gil).collect();
         let mut layout =
-            Self { width, overview, plot, rows: Vec::new(), annotation: plot, thread_gap, lists: 0 };
+            Self { width, overview, plot, rows: Vec::new(), annotation: plot, thread_gap, shared, lists: 0 };
 
-        layout.add_list(0..cast.gils.len(), GILS_A_PAGE, pages, LaneId::Gil, (30.0, 6.0));
+        layout.add_list(gils, GILS_A_PAGE, pages, (30.0, 6.0));
         layout.annotation = layout.add(Content::Heading("THREADS"), (34.0, 2.0));
         for list in lists {
-            layout.add_list(list, per_page, pages, LaneId::Thread, (height, thread_gap));
+            layout.add_list(list.map(LaneId::Thread).collect(), per_page, pages, (height, thread_gap));
         }
         layout.add(Content::Heading("CORES"), (18.0, 2.0));
         let core_size = if cast.cores <= 4 { (22.0, 7.0) } else { (16.0, 4.0) };
-        layout.add_list(0..cast.cores, CORES_A_PAGE, pages, LaneId::Core, core_size);
+        layout.add_list((0..cast.cores).map(LaneId::Core).collect(), CORES_A_PAGE, pages, core_size);
         layout
     }
 
@@ -80,20 +88,13 @@ impl Layout {
         rect
     }
 
-    fn add_list(
-        &mut self,
-        all: Range<usize>,
-        per_page: usize,
-        pages: &Pages,
-        id: fn(usize) -> LaneId,
-        size: (f64, f64),
-    ) {
+    fn add_list(&mut self, all: Vec<LaneId>, per_page: usize, pages: &Pages, size: (f64, f64)) {
         let (list, of) = (self.lists, all.len());
         self.lists += 1;
         let page = pages.get(&list).unwrap_or(&0).rem_euclid(of.div_ceil(per_page).max(1) as isize) as usize;
         let shown = page * per_page..of.min((page + 1) * per_page);
-        for index in shown.clone() {
-            self.add(Content::Lane(id(all.start + index)), size);
+        for &id in &all[shown.clone()] {
+            self.add(Content::Lane(id), size);
         }
         if of > per_page {
             // A short last page takes as much room as the others, so that the pager stays under the pointer.

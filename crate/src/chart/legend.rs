@@ -26,8 +26,14 @@ impl Chart<'_> {
     fn symbols(&self) -> Vec<(Symbol, &'static str)> {
         use ThreadState::*;
         let threads = 0..self.timeline.cast().threads.len();
-        let totals: Vec<_> =
-            threads.clone().map(|thread| self.timeline.lane(LaneId::Thread(thread)).totals()).collect();
+        let mut occurs = [false; ThreadState::ALL.len()];
+        for thread in threads.clone() {
+            for (state, time) in
+                ThreadState::ALL.into_iter().zip(self.timeline.lane(LaneId::Thread(thread)).totals())
+            {
+                occurs[self.shown_as(thread, state) as usize] |= time > 0;
+            }
+        }
         let running = if self.timeline.cast().gils.is_empty() { "runs" } else { "runs without it" };
         let states: [(&[ThreadState], _); 7] = [
             (&[Holding], "holds the GIL"),
@@ -38,8 +44,9 @@ impl Chart<'_> {
             (&[WaitingCore], "waits for a core"),
             (&[BlockedIo, BlockedLock, BlockedPeer], "blocked"),
         ];
-        let occurs = |&state: &ThreadState| totals.iter().any(|totals| totals[state as usize] > 0);
-        let states = states.into_iter().filter(|(states, _)| states.iter().any(occurs));
+
+        let states =
+            states.into_iter().filter(|(states, _)| states.iter().any(|&state| occurs[state as usize]));
         let marks = Mark::ALL
             .into_iter()
             .filter(|&mark| threads.clone().any(|thread| self.timeline.marks(thread, mark).count() > 0));

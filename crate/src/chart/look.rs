@@ -8,11 +8,12 @@ use crate::events::ThreadState;
 pub struct Look {
     pub fill: Color,
     texture: Option<(Texture, Color)>,
-    outline: Option<Color>,
+    /// Its width and colour.
+    outline: Option<(f64, Color)>,
     /// Drawn as a band of this height, not across the lane.
     pub band: Option<f64>,
     /// The fill of a slice too thin to show an outline.
-    slice: Color,
+    pub slice: Color,
     pub ink: Color,
 }
 
@@ -26,17 +27,20 @@ impl Look {
         Some(match state {
             ThreadState::Holding => Self::solid(color),
             ThreadState::HoldingNoCore => Self {
-                texture: Some((Texture::Dots, theme.tint(theme.alarm, 0.45))),
-                ..Self::solid(theme.alarm)
+                texture: Some((Texture::Dots, theme.alarm)),
+                outline: Some((2.0, theme.alarm)),
+                slice: theme.tint(theme.alarm, 0.7),
+                ink: theme.ink,
+                ..pale(0.4)
             },
             ThreadState::HoldingBlocked => Self { band: Some(10.0), ink: theme.ink, ..Self::solid(color) },
             ThreadState::WaitingGil => Self {
                 texture: Some((Texture::Hatch, theme.tint(color, 0.4))),
-                outline: Some(theme.tint(color, 0.4)),
+                outline: Some((1.0, theme.tint(color, 0.4))),
                 ..pale(0.08)
             },
             ThreadState::Running => {
-                Self { outline: Some(color), slice: theme.tint(color, 0.55), ..pale(0.22) }
+                Self { outline: Some((1.0, color)), slice: theme.tint(color, 0.55), ..pale(0.22) }
             }
             ThreadState::WaitingCore => {
                 Self { texture: Some((Texture::Dots, theme.tint(color, 0.6))), ..pale(0.04) }
@@ -55,8 +59,8 @@ impl Look {
         }
         surface.fill(rects, Corners::Round, self.fill);
         self.paint_texture(surface, rects);
-        if let Some(color) = self.outline {
-            surface.outline(rects, 1.0, color);
+        if let Some((width, color)) = self.outline {
+            surface.outline(rects, width, color);
         }
     }
 
@@ -87,8 +91,8 @@ pub fn doing(state: ThreadState, has_gil: bool) -> &'static [&'static str] {
         ThreadState::Running if has_gil => &["running without the GIL", "no GIL"],
         ThreadState::Running => &["running"],
         ThreadState::WaitingCore => &["waiting for a core", "no core"],
-        ThreadState::BlockedIo => &["blocked on I/O", "I/O"],
-        ThreadState::BlockedLock => &["blocked on a lock", "lock"],
+        ThreadState::BlockedIo => &["blocked on I/O"],
+        ThreadState::BlockedLock => &["blocked on a lock", "blocked"],
         ThreadState::BlockedPeer => &["waiting for another thread", "blocked"],
         ThreadState::Absent => &["finished"],
     }

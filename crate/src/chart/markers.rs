@@ -45,15 +45,32 @@ impl Chart<'_> {
         let mut named = self.layout.thread_gap < 12.0;
         for (id, lane) in self.layout.lanes() {
             let LaneId::Thread(thread) = id else { continue };
-            let futile = self.timeline.marks(thread, Mark::FutileWake);
-            for at in futile.spaced(self.view.range(), self.time_across(DIAMOND_ROOM)) {
-                diamond(surface, (self.x_of(at as f64), lane.top), self.theme);
-            }
+            self.draw_futile_wakes(surface, thread, lane);
             let requests = self.timeline.marks(thread, Mark::DropRequest);
             if requests.count_in(self.view.range()) as f64 * ARROW_ROOM <= lane.width() {
                 self.draw_drop_requests(surface, thread, lane, &mut named);
             }
         }
+    }
+
+    /// A diamond needs a wait wide enough to sit on. In narrower ones, a fleck on the lane's edge stands in.
+    fn draw_futile_wakes(&self, surface: &mut dyn Surface, thread: usize, lane: Rect) {
+        let room = self.time_across(DIAMOND_ROOM);
+        let mut flecks = Vec::new();
+        for at in self.timeline.marks(thread, Mark::FutileWake).spaced(self.view.range(), room) {
+            let x = self.x_of(at as f64);
+            if self
+                .timeline
+                .lane(LaneId::Thread(thread))
+                .span_at(at)
+                .is_some_and(|wait| wait.duration() >= 2 * room)
+            {
+                diamond(surface, (x, lane.top), self.theme);
+            } else {
+                flecks.push(Rect::new(x - 1.0, lane.top - 1.0, 2.0, 2.0));
+            }
+        }
+        surface.fill(&flecks, Corners::Square, self.theme.alarm);
     }
 
     /// Each arrow leaves the asking thread's lane towards the holder. The first with room is named.

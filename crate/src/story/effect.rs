@@ -9,8 +9,8 @@ use crate::timeline::{LaneId, Span, Tenant};
 
 /// Below this share of a thread's life, waiting for the GIL is not worth a headline.
 pub const NOTABLE_WAIT: f64 = 0.1;
-/// A battle has at least this many futile wake-ups for each hand-over.
-const FUTILE_PER_SWITCH: u32 = 2;
+/// In a battle, at least this share of the waiters' wake-ups are futile.
+const FUTILE_SHARE: f64 = 0.2;
 
 /// Threads are given by their index in the cast.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,7 +111,8 @@ impl Facts<'_> {
     fn battle(self, waiter: usize) -> Option<Effect> {
         let gil = &self.report.gils[self.gil_of(waiter)?];
         let old = self.scenario.interpreter.python.gil() == GilKind::Old;
-        (old && gil.futile_wakeups / FUTILE_PER_SWITCH > gil.switches).then_some(Effect::Battle { waiter })
+        let (futile, switches) = (f64::from(gil.futile_wakeups), f64::from(gil.switches));
+        (old && futile > FUTILE_SHARE * (futile + switches)).then_some(Effect::Battle { waiter })
     }
 
     pub(super) fn longest_stall(self, holder: usize, within: std::ops::Range<u64>) -> Option<Span> {

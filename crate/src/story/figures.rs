@@ -78,7 +78,7 @@ impl Facts<'_> {
             Measure::Replies { client } => {
                 let client = &self.report.clients[client];
                 figures.push(number(speed, "requests a second"));
-                figures.extend(client.latency_ms.map(|latency| time(latency.p50, "median latency")));
+                figures.extend(client.latency_ms.map(|latency| time(latency.mean, "mean latency")));
                 figures.push(match client.latency_ms {
                     Some(latency) => time(latency.p99, "p99 latency"),
                     None => number(client.unanswered as f64, "unanswered"),
@@ -95,7 +95,7 @@ impl Facts<'_> {
             Measure::Passes { group } => {
                 let name = &self.report.groups[group].name;
                 figures.push(number(speed, format!("{name} passes a second")));
-                figures.extend(self.report.groups[group].loop_ms.map(|pass| time(pass.p50, "median pass")));
+                figures.extend(self.report.groups[group].loop_ms.map(|pass| time(pass.mean, "mean pass")));
                 let waits = self.members(group).filter_map(|thread| thread.longest_gil_wait);
                 figures.extend(
                     waits.map(|wait| wait.length_ms).reduce(f64::max).map(|ms| time(ms, "longest GIL wait")),

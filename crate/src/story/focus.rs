@@ -15,6 +15,7 @@ const MOST_SPANS_READ: usize = 20_000;
 /// A run opens whole if no lane has more spans than this.
 const MOST_SPANS_AT_A_GLANCE: usize = 160;
 const SPANS_IN_A_SAMPLE: usize = 40;
+const FUTILE_WAKES_TO_SHOW_A_PATTERN: usize = 4;
 const FUTILE_WAKES_IN_VIEW: usize = 36;
 
 impl<'a> Facts<'a> {
@@ -23,9 +24,16 @@ impl<'a> Facts<'a> {
     }
 
     /// A wait as long as those that make up most of the waiting, as near as can be to `near`.
-    fn typical_wait(self, waiter: usize, within: Range<Nanos>, near: Nanos) -> Option<Span> {
+    fn typical_wait(self, effect: Effect, within: Range<Nanos>, near: Nanos) -> Option<Span> {
+        let waiter = effect.waiter()?;
         let spans = self.sample(LaneId::Thread(waiter), within);
         let mut waits: Vec<_> = spans.filter(|span| span.class == ThreadState::WaitingGil as usize).collect();
+        if let Effect::Battle { .. } = effect {
+            let futile = self.timeline.marks(waiter, Mark::FutileWake);
+            let count = |wait: &Span| futile.count_in(wait.start..wait.end);
+            let enough = waits.iter().map(count).max()?.min(FUTILE_WAKES_TO_SHOW_A_PATTERN);
+            waits.retain(|wait| count(wait) >= enough);
+        }
         waits.sort_by_key(Span::duration);
         let mut remaining = waits.iter().map(Span::duration).sum::<Nanos>() / 2;
         let typical = waits.iter().map(Span::duration).find(|&length| {
@@ -43,7 +51,7 @@ impl<'a> Facts<'a> {
             let usurper = self.usurper(stall).map_or("another thread", |usurper| self.name(usurper));
             (stall, format!("{} has the GIL, {usurper} has the core", self.name(holder)))
         } else {
-            let wait = self.typical_wait(effect.waiter()?, within, near)?;
+            let wait = self.typical_wait(effect, within, near)?;
             (wait, self.describe_wait(wait))
         };
         Some(Annotation { thread: Some(span.subject.into()), range: span.start..span.end, text })
@@ -74,11 +82,9 @@ impl<'a> Facts<'a> {
             Some(View { from: view.time_at(-before), to: view.time_at(1.0 + after) })
         };
         match effect {
-            Effect::StalledHolder { .. } => around(0.3, 0.3),
+            Effect::StalledHolder { .. } => around(0.4, 0.8),
             Effect::Convoy { .. } => around(1.2, 2.2),
-            Effect::Battle { waiter } => {
-                self.end_of_battle(waiter, annotation?).or_else(|| around(0.75, 0.75))
-            }
+            Effect::Battle { waiter } => self.end_of_battle(waiter, annotation?).or_else(|| around(0.6, 0.9)),
             Effect::Deadlock => None,
             Effect::TakingTurns { .. } | Effect::Calm => self.sample_view(),
         }

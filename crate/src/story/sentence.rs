@@ -111,8 +111,8 @@ impl<'a> Facts<'a> {
     fn tell_battle(self, waiter: usize) -> Sentence {
         let gil = self.gil_of(waiter).map(|gil| self.report.gils[gil].clone()).unwrap_or_default();
         Sentence::default().say(format!(
-            "The threads fight over the GIL. Its holder lets go at every check and wakes a waiter, then takes it \
-             back before the waiter arrives: {} in vain, for {}.",
+            "The threads fight over the GIL. Its holder lets go at every check and wakes a waiter, then often takes it \
+             back before the waiter arrives: {} in vain, and {}.",
             counted(gil.futile_wakeups, "wake-up"),
             counted(gil.switches, "hand-over"),
         ))

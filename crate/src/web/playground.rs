@@ -152,7 +152,8 @@ impl Playground {
     /// The stretch of time on screen, in words.
     pub fn view_text(&self) -> String {
         let View { from, to } = self.chart().view;
-        format!("{} from {}", readable((to - from) as u64), readable(from as u64))
+        let start = if from < 1.0 { "the start".into() } else { readable(from as u64) };
+        format!("{} from {start}", readable((to - from) as u64))
     }
 }
 
