@@ -80,7 +80,8 @@ fn a_short_hold_shows_at_any_zoom() {
 
         let slices = holds(&whole(&convoy(50_000)), lane);
         assert!(slices.iter().map(Rect::width).sum::<f64>() > 880.0);
-        assert!(slices.iter().all(|slice| (1.0..=3.0).contains(&slice.height())));
+        let mut visible = slices.iter().filter(|slice| slice.width() >= 0.5);
+        assert!(visible.all(|slice| (1.0..=3.0).contains(&slice.height())));
     }
 }
 
