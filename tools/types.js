@@ -6,7 +6,8 @@ import { bindingsDir, root, run, runPackage } from "./toolchain.js";
 /** Writes public.d.ts for the module, and types.d.ts, which `#types` imports find. */
 export function generateTypes() {
   fs.mkdirSync(bindingsDir, { recursive: true });
-  run("cargo", ["run", "--quiet", "--features", "typescript", "--example", "typescript", "--", bindingsDir]);
+  const example = ["--example", "typescript", "--features", "typescript", "--profile", "types"];
+  run("cargo", ["run", ...example, "--", bindingsDir]);
 }
 
 /** The text of gilscope.d.ts: the Rust types, then the signatures in www/module/gilscope.ts. */
