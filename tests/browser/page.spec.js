@@ -157,12 +157,22 @@ test("a cut-off link says so and stays in the address bar", async ({ page }) => 
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
-test("a link that raises the limit on work asks first", async ({ page }) => {
-  await open(page, linkTo({ max_events: 4e9, threads: [spinner("a")] }));
+test("a link that raises the limit on work is held to the default until the reader agrees", async ({
+  page,
+}) => {
+  const endless = {
+    duration: "3600s",
+    interpreter: { python: "2.7" },
+    threads: [spinner("a", { count: 2 })],
+  };
+  await open(page, linkTo({ ...endless, max_events: 4e9 }));
+  await expect(page.getByText("at its limit of 100,000,000 events")).toBeVisible();
+  await expect(page.getByText("The chart had room for the first")).toBeVisible();
   await expect(page.getByRole("status")).toContainText("4,000,000,000 events");
   await field(page, "Cores").fill("3");
   await page.getByRole("button", { name: "Allow the longer run" }).click();
   await expect(page.getByRole("status")).toBeHidden();
+  await expect(page.locator(".status")).toContainText("Simulating");
 });
 
 test("a long run draws as it goes, and gives way to an edit", async ({ page }) => {

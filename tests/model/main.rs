@@ -9,5 +9,6 @@ mod random_scenarios;
 mod reading;
 mod reference;
 mod scheduler;
+mod story;
 mod support;
 mod workload;

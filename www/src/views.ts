@@ -12,7 +12,7 @@ export function storyView(story: Story | undefined, stale: boolean): TemplateRes
   return html`<div class=${stale ? "story stale" : "story"}>
     <p id="sentence">${story?.sentence.map(phrase)}</p>
     <ul class="figures" aria-label="Figures">
-      ${story?.figures.map(({ value, label }) => html`<li><strong>${value}</strong> <span>${label}</span></li>`)}
+      ${story?.figures.map(({ value, label }) => html`<li><strong>${value}</strong> <span title=${label}>${label}</span></li>`)}
     </ul>
   </div>`;
 }

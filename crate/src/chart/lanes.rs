@@ -14,7 +14,7 @@ pub(super) const COLUMN_WIDTH: f64 = 2.0;
 /// No class that is present gets a thinner slice, so a short hold shows between long waits.
 const THINNEST_SLICE: f64 = 2.0;
 const NARROWEST_LABELLED: f64 = 34.0;
-const LABEL_MARGIN: f64 = 7.0;
+const LABEL_MARGIN: f64 = 6.0;
 
 pub(super) type Looks = [Option<Look>; CLASSES];
 pub(super) type Batches = [Vec<Rect>; CLASSES];
@@ -60,7 +60,7 @@ impl Chart<'_> {
                 ThreadState::ALL.map(|state| Look::of(self.shown_as(thread, state), color, self.theme))
             }
             LaneId::Gil(_) => self.gil_looks(1.0),
-            LaneId::Core(_) => self.tenant_looks(0.68),
+            LaneId::Core(_) => self.tenant_looks(self.theme.core_strength),
         }
     }
 
@@ -144,7 +144,7 @@ impl Chart<'_> {
         let font = Font::new(if span.height() < 24.0 { 11.0 } else { 12.0 }, look.ink);
         for words in wordings {
             let width = surface.text_width(words, font);
-            if width + LABEL_MARGIN + 4.0 > span.width() {
+            if width + LABEL_MARGIN + 3.0 > span.width() {
                 continue;
             }
             let left = span.left + LABEL_MARGIN;

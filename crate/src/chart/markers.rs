@@ -111,14 +111,19 @@ impl Chart<'_> {
 
         let font =
             Font::new(if self.layout.is_narrow() { 11.0 } else { 12.5 }, ink).bold().aligned(Align::Center);
-        let text = surface.shortened(&annotation.text, row.width(), font);
+        let lane = annotation.thread.map(LaneId::Thread);
+        let text = match lane.filter(|&lane| self.layout.rect_of(lane).is_none()) {
+            Some(on_another_page) => format!("{}: {}", self.lane_name(on_another_page), annotation.text),
+            None => annotation.text.clone(),
+        };
+        let text = surface.shortened(&text, row.width(), font);
         let half = surface.text_width(&text, font) / 2.0;
         let centre = span.left.midpoint(span.right).min(row.right - half).max(row.left + half);
         let plate = Rect::new(centre - half - 3.0, bar.top - 18.0, 2.0 * half + 6.0, 17.0);
         surface.fill(&[plate], Corners::Square, self.theme.paper);
         surface.text(&text, (centre, plate.middle()), font);
 
-        if let Some(lane) = annotation.thread.and_then(|thread| self.layout.rect_of(LaneId::Thread(thread))) {
+        if let Some(lane) = lane.and_then(|lane| self.layout.rect_of(lane)) {
             let ring = self.stretch(start..end, lane);
             if ring.width() >= 8.0 {
                 surface.outline(

@@ -12,6 +12,8 @@ pub struct Theme {
     pub muted: Color,
     pub grid: Color,
     pub alarm: Color,
+    /// How strongly the cores are coloured, so that they stand back from the threads.
+    pub core_strength: f64,
     client: Color,
     teams: [Color; TEAMS],
 }
@@ -27,6 +29,7 @@ impl Theme {
         muted: hex(0x5f6b7e),
         grid: hex(0xe9ecf1),
         alarm: hex(0xc2261d),
+        core_strength: 0.68,
         client: hex(0x8791a1),
         teams: [
             hex(0x0b6fb3),
@@ -45,6 +48,7 @@ impl Theme {
         muted: hex(0x9aa5b6),
         grid: hex(0x272e3a),
         alarm: hex(0xff6b61),
+        core_strength: 0.85,
         client: hex(0x8791a1),
         teams: [
             hex(0x4aa3ec),

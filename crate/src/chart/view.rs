@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::scenario::limits;
 use crate::time::Nanos;
 
 /// Fractions of a nanosecond are kept so that slow drags add up.
@@ -64,7 +65,7 @@ impl View {
     pub fn from_setting(text: &str) -> Option<Self> {
         let (from, to) = text.split_once('-')?;
         let range = from.parse().ok()?..to.parse().ok()?;
-        (!range.is_empty()).then(|| Self::of(range))
+        (!range.is_empty() && range.end <= limits::TIME).then(|| Self::of(range))
     }
 }
 
@@ -90,6 +91,6 @@ mod tests {
     #[test]
     fn only_a_forward_range_is_read_from_a_link() {
         assert_eq!(View::from_setting(&View::of(5..900).to_setting()), Some(View::of(5..900)));
-        assert_eq!(["9-5", "NaN-inf", "7", ""].map(View::from_setting), [None; 4]);
+        assert_eq!(["9-5", "NaN-inf", "7", "", "0-18446744073709551615"].map(View::from_setting), [None; 5]);
     }
 }

@@ -94,7 +94,7 @@ impl Facts<'_> {
             }
             Measure::Passes { group } => {
                 let name = &self.report.groups[group].name;
-                figures.push(number(speed, format!("{name} passes a second")));
+                figures.push(number(speed, format!("passes a second by {name}")));
                 figures.extend(self.report.groups[group].loop_ms.map(|pass| time(pass.mean, "mean pass")));
                 let waits = self.members(group).filter_map(|thread| thread.longest_gil_wait);
                 figures.extend(

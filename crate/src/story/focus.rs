@@ -62,10 +62,7 @@ impl<'a> Facts<'a> {
         let (interpreter, length) = (&self.scenario.interpreter, readable(wait.duration()));
         let interval = interpreter.switch_interval.0;
         if interpreter.python.gil() == GilKind::Old && count(Mark::FutileWake) > 0 {
-            format!(
-                "woken {} in vain, in a wait of {length}",
-                counted(count(Mark::FutileWake) as f64, "time")
-            )
+            format!("{} in a wait of {length}", counted(count(Mark::FutileWake) as f64, "futile wake-up"))
         } else if count(Mark::DropRequest) > 0
             && (interval..interval + interval / 4).contains(&wait.duration())
         {

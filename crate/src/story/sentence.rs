@@ -6,7 +6,6 @@ use super::effect::{Effect, NOTABLE_WAIT, releasing_step};
 use super::{Facts, counted, gil_hold, gil_wait, percent, share};
 use crate::analysis::ThreadReport;
 use crate::scenario::{Action, GilKind};
-use crate::time::three_digits;
 
 /// A run of text in one style. Names are the user's own, so they never pass through markup.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -127,7 +126,7 @@ impl<'a> Facts<'a> {
         Sentence::default().say(format!(
             "Only the thread that holds the GIL runs Python{cores}. These {} threads take turns, and spend {} of \
              their time waiting for it.",
-            three_digits(sharers().count() as f64),
+            sharers().count(),
             percent(share(sharers(), gil_wait)),
         ))
     }

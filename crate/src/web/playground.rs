@@ -131,6 +131,7 @@ impl Playground {
 
     /// Goes to the view in a link's setting, or else to the opening view.
     pub fn open_view(&mut self, setting: Option<String>) {
+        self.pages.clear();
         self.camera.open(&self.study, setting.as_deref());
     }
 
