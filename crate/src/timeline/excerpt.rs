@@ -8,7 +8,7 @@ use super::{LaneId, Mark, Tenant, Timeline};
 use crate::events::ThreadState;
 use crate::time::{Nanos, three_digits, to_millis};
 
-/// As JavaScript objects, this many take about 100 MB.
+/// Each span becomes a JavaScript object, and a tab has only so much memory.
 const MOST_SPANS: usize = 1_000_000;
 
 /// What each thread, GIL and core did. Spans are in order of time, and cut to the range asked for.
