@@ -51,7 +51,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(cast: &Cast, width: f64, pages: &Pages) -> Self {
-        let left = if width < NARROW { 66.0 } else { 108.0 };
+        let left = if width < NARROW { 72.0 } else { 108.0 };
         let overview = Rect::new(left, 4.0, (width - left - 2.0).max(1.0), 20.0);
         let plot = Rect { top: 52.0, bottom: 54.0, ..overview };
         let (lists, per_page) = thread_lists(cast);

@@ -51,7 +51,11 @@ impl Chart<'_> {
                 Mark::ALL.map(|mark| (mark, self.timeline.marks(thread, mark).count_in(marked.clone())));
             for (mark, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
                 let plural = if count == 1 { "" } else { "s" };
-                tooltip.lines.push(format!("{} {}{plural}", three_digits(count as f64), markers::name(mark)));
+                tooltip.lines.push(format!(
+                    "{} {}{plural} at this point",
+                    three_digits(count as f64),
+                    markers::name(mark)
+                ));
             }
         }
         Some(tooltip)

@@ -23,6 +23,10 @@ fn number(value: f64, label: impl Into<String>) -> Figure {
     Figure { value: three_digits(value), label: label.into() }
 }
 
+fn tally(count: f64, noun: &str) -> Figure {
+    number(count, if count == 1.0 { noun.into() } else { format!("{noun}s") })
+}
+
 fn time(millis: f64, label: impl Into<String>) -> Figure {
     Figure { value: readable(from_millis(millis)), label: label.into() }
 }
@@ -107,9 +111,9 @@ impl Facts<'_> {
             let gils = self.report.gils.iter();
             figures.push(match effect {
                 Effect::Battle { .. } => {
-                    number(gils.map(|gil| f64::from(gil.futile_wakeups)).sum(), "futile wake-ups")
+                    tally(gils.map(|gil| f64::from(gil.futile_wakeups)).sum(), "futile wake-up")
                 }
-                _ => number(gils.map(|gil| f64::from(gil.switches)).sum(), "GIL hand-overs"),
+                _ => tally(gils.map(|gil| f64::from(gil.switches)).sum(), "GIL hand-over"),
             });
         }
         figures

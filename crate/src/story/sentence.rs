@@ -7,6 +7,9 @@ use super::{Facts, counted, gil_hold, gil_wait, percent, share};
 use crate::analysis::ThreadReport;
 use crate::scenario::{Action, GilKind};
 
+/// Below this use of the cores, waiting for one is more the time it takes to wake than a shortage.
+const CORES_FULL: f64 = 0.8;
+
 /// A run of text in one style. Names are the user's own, so they never pass through markup.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -152,21 +155,18 @@ impl<'a> Facts<'a> {
             share(threads(), |thread| thread.state_ms.waiting_core + thread.state_ms.holding_no_core);
         let locked = share(threads(), |thread| thread.state_ms.blocked_lock);
         let cores = counted(self.scenario.machine.cores, "core");
+        let running: f64 = self.report.threads.iter().map(|t| t.state_ms.holding + t.state_ms.running).sum();
+        let capacity = self.report.elapsed_ms * f64::from(self.scenario.machine.cores);
+        let used = running / capacity.max(f64::MIN_POSITIVE);
         if locked >= NOTABLE_WAIT.max(coreless) {
             told.say(format!("Waiting for locks takes {} of the threads' time.", percent(locked)))
-        } else if coreless >= NOTABLE_WAIT {
+        } else if coreless >= NOTABLE_WAIT && used >= CORES_FULL {
             told.say(format!(
-                "With {cores}, waiting for one takes {} of the threads' time.",
+                "With {cores}, waiting for a core takes {} of the threads' time.",
                 percent(coreless)
             ))
         } else {
-            let running: f64 =
-                self.report.threads.iter().map(|t| t.state_ms.holding + t.state_ms.running).sum();
-            let capacity = self.report.elapsed_ms * f64::from(self.scenario.machine.cores);
-            told.say(format!(
-                "The run uses {} of its {cores}.",
-                percent(running / capacity.max(f64::MIN_POSITIVE))
-            ))
+            told.say(format!("The run uses {} of its {cores}.", percent(used)))
         }
     }
 

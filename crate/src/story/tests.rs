@@ -46,6 +46,15 @@ fn an_effect_is_not_told_once_its_cause_is_gone() {
 }
 
 #[test]
+fn cores_are_blamed_only_when_they_are_full() {
+    check(
+        edited("ownership", &[(Control::Python, "3.14t"), (Control::BusyThreads, "6")]),
+        "waiting for a core",
+    );
+    check(edited("convoy", &[(Control::BusyThreads, "0"), (Control::Cores, "4")]), "The run uses");
+}
+
+#[test]
 fn effects_are_found_in_other_scenarios() {
     let beside = |step: &str| {
         let poller =
