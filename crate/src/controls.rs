@@ -164,7 +164,7 @@ fn set_busy_threads(scenario: &mut Scenario, count: u32) {
             name.insert_str(0, "busy ");
         }
         let process = scenario.threads.first().map_or(Group::MAIN_PROCESS, |group| &group.process).to_owned();
-        let steps = vec![Action::Python(Duration(MILLISECOND)).into()];
+        let steps = vec![Action::Python(Duration(MILLISECOND).into()).into()];
         scenario.threads.push(Group { count, repeat: Repeat::Forever, process, ..Group::new(name, steps) });
     }
 }

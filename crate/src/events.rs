@@ -13,7 +13,7 @@ pub type CoreId = u16;
 pub struct Cast {
     /// Python threads in listed order, then one thread for each client that is not remote.
     pub threads: Vec<CastThread>,
-    /// The name of each GIL's process. A free-threaded run has none.
+    /// The name of each GIL's process or subinterpreter. A free-threaded run has none.
     pub gils: Vec<String>,
     pub cores: usize,
 }
@@ -86,6 +86,33 @@ pub enum Event {
         thread: ThreadId,
     },
 
+    /// The thread had asked for the drop, and another waiter got the GIL.
+    HandOffLost {
+        thread: ThreadId,
+    },
+
+    /// A Ctrl-C arrived for this main thread.
+    SignalArrived {
+        thread: ThreadId,
+    },
+    /// The thread wrote a counter or a reference count that had changed since it read it.
+    UpdateLost {
+        thread: ThreadId,
+    },
+    /// The thread freed an object that was still in use.
+    FreedInUse {
+        thread: ThreadId,
+    },
+    /// A periodic thread's next pass should be done `by` then, and `later` more follow it.
+    PassDue {
+        thread: ThreadId,
+        by: Nanos,
+        later: u32,
+    },
+    /// The pass that just ended was late.
+    DeadlineMissed {
+        thread: ThreadId,
+    },
     /// What the thread is blocked on, should it sleep from now on.
     Awaits {
         thread: ThreadId,

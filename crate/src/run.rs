@@ -1,6 +1,6 @@
 //! A run from start to report: the simulator with its figures kept.
 
-use crate::analysis::{Figures, Outcome, Report, notes};
+use crate::analysis::{Figures, Outcome, Report, notes, statements};
 use crate::events::{Cast, Event, Sink, ThreadId, ThreadState};
 use crate::scenario::Scenario;
 use crate::sim::Sim;
@@ -46,10 +46,13 @@ impl Run {
             gilscope: env!("CARGO_PKG_VERSION").to_owned(),
             outcome: self.sim.outcome().unwrap_or(Outcome::Budget),
             elapsed_ms: to_millis(now),
-            groups: figures.groups(scenario),
+            groups: figures.groups(scenario, now),
             clients: figures.clients(scenario, now),
             threads: figures.threads(scenario, cast, now),
             gils: figures.gils(cast, now),
+            counters: self.sim.counters(),
+            objects: self.sim.objects(),
+            statements: statements(scenario),
             deadlock: self.sim.deadlock(),
             notes: notes(scenario).into_iter().chain(self.sim.failure()).collect(),
             events: self.sim.events(),

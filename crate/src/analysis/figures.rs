@@ -9,7 +9,7 @@ use crate::time::{Nanos, SECOND, to_millis};
 
 pub struct Figures {
     threads: Vec<ThreadTally>,
-    groups: Vec<Samples>,
+    groups: Vec<GroupTally>,
     clients: Vec<ClientTally>,
     gils: Vec<GilTally>,
     digest: u64,
@@ -19,6 +19,14 @@ struct ThreadTally {
     times: ThreadTimes,
     group: usize,
     gil: usize,
+    /// A periodic thread's unfinished pass: its deadline, and how many passes follow it.
+    due: Option<(Nanos, u32)>,
+}
+
+#[derive(Clone, Default)]
+struct GroupTally {
+    passes: Samples,
+    misses: u64,
 }
 
 #[derive(Clone, Default)]
@@ -41,23 +49,34 @@ impl Figures {
             times: ThreadTimes::default(),
             group: if let Role::Group(group) = thread.role { group } else { usize::MAX },
             gil: thread.gil.map_or(usize::MAX, usize::from),
+            due: None,
         });
         Self {
             threads: threads.collect(),
-            groups: vec![Samples::default(); scenario.threads.len()],
+            groups: vec![GroupTally::default(); scenario.threads.len()],
             clients: vec![ClientTally::default(); scenario.clients.len()],
             gils: vec![GilTally::default(); cast.gils.len()],
             digest: 0,
         }
     }
 
-    pub fn groups(&self, scenario: &Scenario) -> Vec<GroupReport> {
-        let reports = scenario.threads.iter().zip(&self.groups).map(|(group, passes)| GroupReport {
+    pub fn groups(&self, scenario: &Scenario, now: Nanos) -> Vec<GroupReport> {
+        let reports = scenario.threads.iter().zip(&self.groups).map(|(group, tally)| GroupReport {
             name: group.name.clone(),
-            loops: passes.count(),
-            loop_ms: passes.spread(),
+            loops: tally.passes.count(),
+            loop_ms: tally.passes.spread(),
+            deadline_misses: group.period.map(|_| tally.misses),
         });
-        reports.collect()
+        let mut reports: Vec<GroupReport> = reports.collect();
+        for thread in &self.threads {
+            if let Some((by, later)) = thread.due.filter(|&(by, _)| by < now)
+                && let Some((misses, period)) =
+                    reports[thread.group].deadline_misses.as_mut().zip(scenario.threads[thread.group].period)
+            {
+                *misses += (now - by).div_ceil(period.0).min(u64::from(later) + 1);
+            }
+        }
+        reports
     }
 
     pub fn clients(&self, scenario: &Scenario, now: Nanos) -> Vec<ClientReport> {
@@ -132,9 +151,14 @@ impl Sink for Figures {
             Event::DropRequested { thread } => self.counts_for(thread).drop_requests += 1,
             Event::FutileWake { thread } => self.counts_for(thread).futile_wakeups += 1,
             Event::LoopDone { thread, took } => {
-                self.groups[self.threads[thread as usize].group].add(took);
+                let thread = &mut self.threads[thread as usize];
+                thread.due = None;
+                self.groups[thread.group].passes.add(took);
                 self.digest = mix(self.digest, took);
             }
+            Event::HandOffLost { thread } => self.counts_for(thread).unfair_handoffs += 1,
+            Event::PassDue { thread, by, later } => self.threads[thread as usize].due = Some((by, later)),
+            Event::DeadlineMissed { thread } => self.groups[self.threads[thread as usize].group].misses += 1,
             Event::RequestSent { client } => self.clients[client as usize].sent += 1,
             Event::ReplyRead { client, latency } => {
                 self.clients[client as usize].latencies.add(latency);

@@ -7,5 +7,5 @@ mod samples;
 mod thread_times;
 
 pub use figures::Figures;
-pub use notes::notes;
+pub use notes::{notes, statements};
 pub use report::*;

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::scenario::{Instruction, Statement};
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Report {
@@ -13,8 +15,14 @@ pub struct Report {
     pub clients: Vec<ClientReport>,
     /// Python threads in listed order, then the clients that run on this machine.
     pub threads: Vec<ThreadReport>,
-    /// One for each process. A free-threaded run has none.
+    /// One for each process and subinterpreter. A free-threaded run has none.
     pub gils: Vec<GilReport>,
+    /// Each interpreter's `counter`, if a `statement` step added to it.
+    pub counters: Vec<CounterReport>,
+    /// The objects of `touch` steps.
+    pub objects: Vec<ObjectReport>,
+    /// The instructions of each statement that the scenario runs, on its version.
+    pub statements: Vec<StatementReport>,
     /// Threads that can never run again. Others may still be running.
     pub deadlock: Option<Deadlock>,
     /// Things to know about the scenario, such as a setting that this version ignores.
@@ -59,7 +67,11 @@ pub struct GroupReport {
     /// Completed passes, summed over the group.
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub loops: u64,
+    /// A periodic thread's pass counts from when it was due to begin.
     pub loop_ms: Option<Spread>,
+    /// For periodic threads: passes that ended late, or are still not done and already late.
+    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    pub deadline_misses: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -120,7 +132,7 @@ pub struct Wait {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GilReport {
-    /// The name of its process.
+    /// The name of its process or subinterpreter.
     pub name: String,
     pub held_ms: f64,
     /// Times that it went to a different thread.
@@ -130,6 +142,8 @@ pub struct GilReport {
     pub drop_requests: u32,
     /// Times that a waiter was woken only to find it taken again.
     pub futile_wakeups: u32,
+    /// Times that the first thread to ask for a drop saw another get the GIL.
+    pub unfair_handoffs: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -147,4 +161,52 @@ pub struct Stuck {
     /// Such as `lock "a"`.
     pub waits_for: String,
     pub held_by: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CounterReport {
+    pub process: String,
+    /// The additions that were made.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub expected: u64,
+    /// The value that the counter has.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub actual: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ObjectReport {
+    pub name: String,
+    pub process: String,
+    pub fate: Fate,
+    /// The object's own count, at the end or when it was freed.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub refcount: i64,
+    /// How many references there really were then.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub references: i64,
+    pub freed_at_ms: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Intact,
+    /// Its count is too high, so it will never be freed.
+    Leaked,
+    /// Its count is too low, so it will be freed too soon.
+    Undercounted,
+    /// It was freed while in use. A real program would crash.
+    Freed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StatementReport {
+    pub statement: Statement,
+    /// One pass of its loop.
+    pub instructions: Vec<Instruction>,
 }

@@ -2,13 +2,15 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::analysis::{Outcome, Report, Spread, ThreadReport};
-use crate::scenario::Scenario;
+use crate::analysis::{CounterReport, Outcome, Report, Spread, StatementReport, ThreadReport};
+use crate::scenario::{Keyword, Scenario};
 use crate::time::{MILLISECOND, Nanos, readable, three_digits};
 
 pub fn describe(scenario: &Scenario, report: &Report) -> String {
     let mut sections =
         vec![heading(scenario, report), groups(report), clients(report), states(report), gils(report)];
+    sections.extend([deadlines(report), counters(report), objects(report)]);
+    sections.extend(report.statements.iter().map(instructions));
     sections.extend(report.deadlock.iter().map(|deadlock| format!("Deadlock: {}", deadlock.text)));
     sections.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     sections.retain(|section| !section.is_empty());
@@ -50,32 +52,28 @@ fn clients(report: &Report) -> String {
 
 /// One row for each group, so that a pool of a thousand threads stays readable.
 fn states(report: &Report) -> String {
-    let rows =
-        report.threads.chunk_by(|a, b| (&a.group, &a.process) == (&b.group, &b.process)).map(|threads| {
-            let lifetime: f64 = threads.iter().map(|thread| thread.lifetime_ms).sum();
-            let share = |of: fn(&ThreadReport) -> f64| {
-                format!(
-                    "{:.1}%",
-                    100.0 * threads.iter().map(of).sum::<f64>() / lifetime.max(f64::MIN_POSITIVE)
-                )
-            };
-            let waits = threads.iter().filter_map(|thread| thread.longest_wait);
-            let longest = waits.max_by(|a, b| a.length_ms.total_cmp(&b.length_ms));
-            vec![
-                threads[0].group.clone(),
-                share(|thread| thread.state_ms.holding),
-                share(|thread| thread.state_ms.holding_no_core + thread.state_ms.holding_blocked),
-                share(|thread| thread.state_ms.waiting_gil),
-                share(|thread| thread.state_ms.running),
-                share(|thread| thread.state_ms.waiting_core),
-                share(|thread| {
-                    thread.state_ms.blocked_io + thread.state_ms.blocked_lock + thread.state_ms.blocked_peer
-                }),
-                longest.map_or("-".to_owned(), |wait| {
-                    time(wait.length_ms) + if wait.finished { "" } else { " so far" }
-                }),
-            ]
-        });
+    let rows = report.threads.chunk_by(|a, b| a.group == b.group).map(|threads| {
+        let lifetime: f64 = threads.iter().map(|thread| thread.lifetime_ms).sum();
+        let share = |of: fn(&ThreadReport) -> f64| {
+            format!("{:.1}%", 100.0 * threads.iter().map(of).sum::<f64>() / lifetime.max(f64::MIN_POSITIVE))
+        };
+        let waits = threads.iter().filter_map(|thread| thread.longest_wait);
+        let longest = waits.max_by(|a, b| a.length_ms.total_cmp(&b.length_ms));
+        vec![
+            threads[0].group.clone(),
+            share(|thread| thread.state_ms.holding),
+            share(|thread| thread.state_ms.holding_no_core + thread.state_ms.holding_blocked),
+            share(|thread| thread.state_ms.waiting_gil),
+            share(|thread| thread.state_ms.running),
+            share(|thread| thread.state_ms.waiting_core),
+            share(|thread| {
+                thread.state_ms.blocked_io + thread.state_ms.blocked_lock + thread.state_ms.blocked_peer
+            }),
+            longest.map_or("-".to_owned(), |wait| {
+                time(wait.length_ms) + if wait.finished { "" } else { " so far" }
+            }),
+        ]
+    });
     let header = [
         "\ntime",
         "runs with\nthe GIL",
@@ -91,11 +89,48 @@ fn states(report: &Report) -> String {
 
 fn gils(report: &Report) -> String {
     let rows = report.gils.iter().map(|gil| {
-        let counts = [gil.switches, gil.timeouts, gil.drop_requests, gil.futile_wakeups]
+        let counts = [gil.switches, gil.timeouts, gil.drop_requests, gil.futile_wakeups, gil.unfair_handoffs]
             .map(|count| count.to_string());
         [gil.name.clone(), time(gil.held_ms)].into_iter().chain(counts).collect()
     });
-    table(&["GIL", "held", "switches", "timeouts", "drop requests", "futile wake-ups"], rows)
+    table(
+        &["GIL", "held", "switches", "timeouts", "drop requests", "futile wake-ups", "unfair hand-offs"],
+        rows,
+    )
+}
+
+fn deadlines(report: &Report) -> String {
+    let rows = report
+        .groups
+        .iter()
+        .filter_map(|group| Some(vec![group.name.clone(), group.deadline_misses?.to_string()]));
+    table(&["periodic", "deadlines missed"], rows)
+}
+
+fn counters(report: &Report) -> String {
+    let rows = report.counters.iter().map(|CounterReport { process, expected, actual }| {
+        vec![process.clone(), expected.to_string(), actual.to_string(), (expected - actual).to_string()]
+    });
+    table(&["counter", "expected", "actual", "lost"], rows)
+}
+
+fn objects(report: &Report) -> String {
+    let rows = report.objects.iter().map(|object| {
+        let when = object.freed_at_ms.map_or(String::new(), |at| format!(" at {}", time(at)));
+        let fate = format!("{:?}{when}", object.fate).to_lowercase();
+        vec![object.name.clone(), object.refcount.to_string(), object.references.to_string(), fate]
+    });
+    table(&["object", "its count", "real references", "fate"], rows)
+}
+
+fn instructions(report: &StatementReport) -> String {
+    let mark = |is: bool| if is { "yes" } else { "" }.to_owned();
+    let rows = report.instructions.iter().map(|instruction| {
+        let indent = if instruction.in_callee { "  " } else { "" };
+        let text = format!("{indent}{} {}", instruction.name, instruction.argument);
+        vec![text, mark(instruction.tick), mark(instruction.can_switch)]
+    });
+    table(&[report.statement.word(), "tick", "can switch after"], rows)
 }
 
 fn time(millis: f64) -> String {

@@ -38,11 +38,16 @@ impl Diagnostics {
         if self.listed.contains(&fault) {
             return;
         }
-        if self.listed.len() < MOST_LISTED {
+        if self.has_room() {
             self.listed.push(fault);
         } else {
             self.unlisted += 1;
         }
+    }
+
+    /// Whether another fault would be listed, and so is worth the search for a suggestion.
+    pub fn has_room(&self) -> bool {
+        self.listed.len() < MOST_LISTED
     }
 
     pub fn is_empty(&self) -> bool {

@@ -12,7 +12,16 @@ pub const TEXT_BYTES: usize = 1_000_000;
 /// The largest whole number that JavaScript holds exactly.
 pub const WHOLE_NUMBER: u64 = (1 << 53) - 1;
 pub const EVENTS: u64 = 4_000_000_000;
-pub const CLIENTS: usize = 256;
+pub const CLIENTS: u64 = 256;
+pub const SIGNALS: u64 = 1_000;
+/// Over all groups, counting a client's steps once for each group that serves it.
+pub const STEPS: u64 = 100_000;
+/// Locks, queues, events and objects, counted once for each group and each interpreter that it runs in.
+pub const NAMES: u64 = 100_000;
+/// Repeats within repeats.
+pub const NESTING: usize = 16;
+/// Passes of one `statement` or `touch` step.
+pub const TIMES: u64 = 1_000_000_000_000;
 /// Callers of one client.
 pub const CALLERS: u32 = 100_000;
 /// Arrivals a second from one client.

@@ -14,7 +14,33 @@ macro_rules! presets {
     };
 }
 
-pub const ALL: &[Preset] = presets!["ownership", "battle", "convoy", "priority-inversion"];
+pub const ALL: &[Preset] = presets![
+    "ownership",
+    "battle",
+    "convoy",
+    "priority-inversion",
+    "old-gil-inversion",
+    "realtime",
+    "lock-inheritance",
+    "unfair",
+    "signals",
+    "ticks",
+    "races",
+    "races-locked",
+    "refcounts",
+    "object-locks",
+    "native",
+    "processes",
+    "subinterpreters",
+    "free-threading",
+    "gil-priority",
+    "gil-inherit",
+    "gil-fifo",
+    "gil-keep-on-instant-io",
+    "service",
+    "pipeline",
+    "textbook-convoy"
+];
 
 impl Preset {
     pub fn scenario(&self) -> Scenario {

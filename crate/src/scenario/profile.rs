@@ -1,11 +1,7 @@
 //! Machine profiles: an OS's rules and what its operations cost.
 
-use serde::Serialize;
-
-use super::duration::Duration;
+use super::Costs;
 use super::keyword::keywords;
-use super::read::Fields;
-use crate::time::Nanos;
 
 keywords! {
     /// A named set of OS rules and costs.
@@ -14,6 +10,8 @@ keywords! {
         /// A two-core Linux virtual machine, measured.
         #[default]
         LinuxVm = "linux-vm",
+        /// No costs and no jitter, so that a chart can be worked out on paper. Idealised.
+        Textbook = "textbook",
     }
 }
 
@@ -27,106 +25,39 @@ keywords! {
     }
 }
 
+keywords! {
+    /// How the OS chooses among the threads that want a core.
+    Scheduler {
+        /// Linux's: shares by nice weight, and favours threads that have been asleep.
+        Fair = "fair",
+        /// First come, first served: a thread keeps its core until it blocks.
+        Fcfs = "fcfs",
+        /// In order of arrival, for one time slice each.
+        RoundRobin = "round-robin",
+        /// The lowest nice value always runs. Equals are first come, first served.
+        Priority = "priority",
+    }
+}
+
 impl Profile {
+    pub fn scheduler(self) -> Scheduler {
+        match self {
+            Self::LinuxVm => Scheduler::Fair,
+            Self::Textbook => Scheduler::RoundRobin,
+        }
+    }
+
     pub fn costs(self) -> Costs {
         match self {
             Self::LinuxVm => LINUX_VM,
+            Self::Textbook => TEXTBOOK,
         }
     }
 
     pub fn old_lock(self) -> OldLock {
         match self {
-            Self::LinuxVm => OldLock::Semaphore,
+            Self::LinuxVm | Self::Textbook => OldLock::Semaphore,
         }
-    }
-}
-
-/// Declares each cost once: as a profile's value, as a scenario's override, and as a field to read.
-macro_rules! costs {
-    (
-        times { $($(#[$time_doc:meta])+ $time:ident from $least:literal,)+ }
-        shares { $($(#[$share_doc:meta])+ $share:ident,)+ }
-    ) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Costs {
-            $($(#[$time_doc])+ pub $time: Nanos,)+
-            $($(#[$share_doc])+ pub $share: f64,)+
-        }
-
-        /// Costs that replace the profile's own.
-        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-        #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
-        pub struct CostOverrides {
-            $($(#[$time_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $time: Option<Duration>,)+
-            $($(#[$share_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $share: Option<f64>,)+
-        }
-
-        impl CostOverrides {
-            pub(super) fn over(&self, profile: Costs) -> Costs {
-                Costs {
-                    $($time: self.$time.map_or(profile.$time, |time| time.0),)+
-                    $($share: self.$share.unwrap_or(profile.$share),)+
-                }
-            }
-
-            pub(super) fn read(fields: &mut Fields) -> Self {
-                Self {
-                    $($time: fields.get(stringify!($time)).and_then(|node| node.duration_from($least)),)+
-                    $($share: fields.get(stringify!($share)).and_then(|node| node.number(0.0..=1.0)),)+
-                }
-            }
-        }
-    };
-}
-
-costs! {
-    times {
-        /// From a wake call to the thread running on a core that has only just gone idle.
-        wake_latency from 0,
-        /// The same, on a core idle for 50 µs.
-        wake_latency_after_50us from 0,
-        /// The same, on a core idle for 1 ms.
-        wake_latency_after_1ms from 0,
-        /// The same, on a core idle for 5 ms or more.
-        wake_latency_after_5ms from 0,
-        /// What the waker pays when another core has to be interrupted.
-        remote_wake from 0,
-        /// What the waker pays when no other core has to be interrupted.
-        local_wake from 0,
-        /// Putting one thread aside and resuming another on the same core.
-        context_switch from 0,
-        /// A system call that does nothing, such as a wake call that finds nobody asleep.
-        syscall from 0,
-        /// Taking or releasing a mutex that nobody else wants.
-        atomic from 0,
-        /// A socket send or receive that wakes nobody.
-        socket_call from 0,
-        /// How late a timer may fire, so that nearby timers fire together.
-        timer_slack from 0,
-        /// From a timer's expiry to its interrupt being handled on a busy core.
-        timer_latency from 0,
-        /// How often the scheduler checks on a running thread.
-        scheduler_tick from 1_000,
-        /// How long a thread may run before another gets a turn.
-        time_slice from 1_000,
-        /// For how long after running a thread counts as tied to its core's cache.
-        cache_hot from 0,
-        /// Python time for a hundred ticks of the old GIL.
-        hundred_ticks from 100,
-        /// Python time around each step: the loop, the call and its arguments.
-        step from 1,
-        /// Python time inside one `put` or `get` of a `queue.Queue`.
-        queue_call from 0,
-        /// A client's own CPU time for one request.
-        client_request from 0,
-    }
-    shares {
-        /// How much longer work takes while another core is busy too.
-        busy_neighbour_slowdown,
-        /// How far the 10th and 90th percentiles of a latency lie from its median.
-        jitter,
-        /// The share of latencies that take two to ten times as long, because the host was busy.
-        stall_share,
     }
 }
 
@@ -148,9 +79,24 @@ const LINUX_VM: Costs = Costs {
     cache_hot: 500_000,
     hundred_ticks: 680,
     step: 80,
+    hundred_light_instructions: 100,
+    hundred_heavy_instructions: 450,
+    idle_check: 26,
+    cache_transfer: 25,
+    pickle: 2_000,
     queue_call: 700,
     client_request: 5_000,
     busy_neighbour_slowdown: 0.08,
     jitter: 0.2,
     stall_share: 0.01,
+};
+
+/// Work still takes time, and one tick or instruction takes a microsecond.
+const TEXTBOOK: Costs = Costs {
+    scheduler_tick: 1_000_000,
+    time_slice: 4_000_000,
+    hundred_ticks: 100_000,
+    hundred_light_instructions: 100_000,
+    hundred_heavy_instructions: 100_000,
+    ..Costs::FREE
 };

@@ -34,6 +34,14 @@ pub enum LockKind {
     PyMutex,
 }
 
+/// The version whose instructions, and places to switch threads, stand for a range of versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bytecodes {
+    Python27,
+    Python39,
+    Python314,
+}
+
 impl Python {
     pub const ALL: [Self; 21] = {
         let mut all = [Self::DEFAULT; 21];
@@ -79,6 +87,33 @@ impl Python {
             (false, true) => GilKind::New,
             (false, false) => GilKind::Old,
         }
+    }
+
+    pub fn bytecodes(self) -> Bytecodes {
+        match (self.since(3, 10), self.since(3, 2)) {
+            (true, _) => Bytecodes::Python314,
+            (false, true) => Bytecodes::Python39,
+            (false, false) => Bytecodes::Python27,
+        }
+    }
+
+    /// Whether a signal ends a wait for a lock, and so for a queue, an event or a `join`.
+    pub fn has_interruptible_locks(self) -> bool {
+        self.since(3, 2)
+    }
+
+    /// Whether `sleep(0)` sets a timer, rather than returning at once.
+    pub fn really_sleeps_for_zero(self) -> bool {
+        self.since(3, 11)
+    }
+
+    /// Whether a socket with a timeout releases the GIL once to poll and again to send or receive.
+    pub fn polls_sockets_separately(self) -> bool {
+        self.since(3, 5)
+    }
+
+    pub fn has_own_gil_subinterpreters(self) -> bool {
+        self.since(3, 12)
     }
 
     pub fn lock(self) -> LockKind {

@@ -4,15 +4,15 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::duration::Duration;
-use crate::time::readable;
+use super::{Duration, Length, Statement};
+use crate::time::three_digits;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Step {
     #[serde(flatten)]
     pub action: Action,
-    /// On `recv` and `send`: the socket has a timeout, so the call first polls it.
+    /// On a socket step, the call first polls the socket. On `wait`, the thread gives up after this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<Duration>,
     /// The author's own name for this step.
@@ -25,22 +25,107 @@ pub struct Step {
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Needs this long on a core with the GIL, and can be switched out.
-    Python(Duration),
+    Python(Length),
     /// Releases the GIL, needs this long on a core, and retakes it.
-    Native(Duration),
+    Native(Length),
     /// Needs this long on a core and keeps the GIL throughout.
-    NativeHeld(Duration),
-    /// Releases the GIL, blocks for this long, and retakes it.
-    Io(Duration),
+    NativeHeld(Length),
+    /// Releases the GIL, blocks for this long, and retakes it. `0ms` is a system call that returns at once.
+    Io(Length),
+    /// Blocks for this long and keeps the GIL throughout.
+    IoHeld(Length),
+    /// `time.sleep`. It differs from `io` only at `0ms`, which from 3.11 is a real sleep.
+    Sleep(Length),
     /// Takes this client's oldest request, blocking if there is none.
     Recv(String),
     /// Answers the oldest request from this client that the thread holds.
     Send(String),
+    /// Takes the oldest request of any of these clients, runs that client's steps, and answers it.
+    Serve(Vec<String>),
     Acquire(String),
     Release(String),
     /// Adds an item to this queue. The oldest request that the thread holds travels with it.
     Put(String),
     Get(String),
+    /// Sets this `threading.Event`, which wakes all that wait for it.
+    Set(String),
+    Clear(String),
+    Wait(String),
+    /// Waits for this group's threads to finish.
+    Join(String),
+    /// Runs `steps` this many times.
+    #[serde(untagged)]
+    Repeat {
+        #[cfg_attr(feature = "typescript", ts(type = "number"))]
+        repeat: u64,
+        steps: Vec<Step>,
+    },
+    /// Runs a statement in a loop, as its real instructions.
+    #[serde(untagged)]
+    Statement {
+        statement: Statement,
+        #[cfg_attr(feature = "typescript", ts(as = "Option<f64>", optional))]
+        times: u64,
+    },
+    /// Takes a reference to these objects, works on them for `each`, and drops it, again and again.
+    #[serde(untagged)]
+    Touch {
+        #[cfg_attr(feature = "typescript", ts(type = "string | string[]"))]
+        touch: Vec<String>,
+        #[cfg_attr(feature = "typescript", ts(as = "Option<f64>", optional))]
+        times: u64,
+        #[cfg_attr(feature = "typescript", ts(as = "Option<Duration>", optional))]
+        each: Duration,
+    },
+}
+
+impl Action {
+    /// What one store to a list took on a free-threaded 3.14.
+    pub const DEFAULT_TOUCH: Duration = Duration(30);
+
+    /// The key that names it in a scenario.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Python(_) => "python",
+            Self::Native(_) => "native",
+            Self::NativeHeld(_) => "native_held",
+            Self::Io(_) => "io",
+            Self::IoHeld(_) => "io_held",
+            Self::Sleep(_) => "sleep",
+            Self::Recv(_) => "recv",
+            Self::Send(_) => "send",
+            Self::Serve(_) => "serve",
+            Self::Acquire(_) => "acquire",
+            Self::Release(_) => "release",
+            Self::Put(_) => "put",
+            Self::Get(_) => "get",
+            Self::Set(_) => "set",
+            Self::Clear(_) => "clear",
+            Self::Wait(_) => "wait",
+            Self::Join(_) => "join",
+            Self::Repeat { .. } => "repeat",
+            Self::Statement { .. } => "statement",
+            Self::Touch { .. } => "touch",
+        }
+    }
+
+    /// The clients, locks, queues, events, groups or objects that it names.
+    pub fn names(&self) -> &[String] {
+        match self {
+            Self::Recv(name)
+            | Self::Send(name)
+            | Self::Acquire(name)
+            | Self::Release(name)
+            | Self::Put(name)
+            | Self::Get(name)
+            | Self::Set(name)
+            | Self::Clear(name)
+            | Self::Wait(name)
+            | Self::Join(name) => std::slice::from_ref(name),
+            Self::Serve(names) | Self::Touch { touch: names, .. } => names,
+            _ => &[],
+        }
+    }
 }
 
 impl From<Action> for Step {
@@ -49,20 +134,44 @@ impl From<Action> for Step {
     }
 }
 
+/// Every step in order, nested ones included.
+pub fn all_steps(steps: &[Step]) -> impl Iterator<Item = &Step> {
+    let mut stack = vec![steps.iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let Some(step) = stack.last_mut()?.next() else {
+                stack.pop();
+                continue;
+            };
+            if let Action::Repeat { steps, .. } = &step.action {
+                stack.push(steps.iter());
+            }
+            return Some(step);
+        }
+    })
+}
+
 /// A short form for people, such as `python 20 µs` or `recv web`.
 impl fmt::Display for Action {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (key, names) = (self.key(), self.names().join(", "));
+        let count = |times: &u64| three_digits(*times as f64);
         match self {
-            Self::Python(time) => write!(out, "python {}", readable(time.0)),
-            Self::Native(time) => write!(out, "native {}", readable(time.0)),
-            Self::NativeHeld(time) => write!(out, "native_held {}", readable(time.0)),
-            Self::Io(time) => write!(out, "io {}", readable(time.0)),
-            Self::Recv(client) => write!(out, "recv {client}"),
-            Self::Send(client) => write!(out, "send {client}"),
-            Self::Acquire(lock) => write!(out, "acquire {lock}"),
-            Self::Release(lock) => write!(out, "release {lock}"),
-            Self::Put(queue) => write!(out, "put {queue}"),
-            Self::Get(queue) => write!(out, "get {queue}"),
+            Self::Python(length)
+            | Self::Native(length)
+            | Self::NativeHeld(length)
+            | Self::Io(length)
+            | Self::IoHeld(length)
+            | Self::Sleep(length) => write!(out, "{key} {length}"),
+            Self::Repeat { repeat, steps } => {
+                let steps: Vec<String> = steps.iter().map(|step| step.action.to_string()).collect();
+                write!(out, "{} × ({})", count(repeat), steps.join(", "))
+            }
+            Self::Statement { statement, times } => {
+                write!(out, "{} × {}", count(times), super::Keyword::word(*statement))
+            }
+            Self::Touch { times, .. } => write!(out, "{} × touch {names}", count(times)),
+            _ => write!(out, "{key} {names}"),
         }
     }
 }

@@ -1,65 +1,159 @@
-//! Turns a scenario's groups and clients into a list of threads.
+//! Turns a scenario's groups, processes and clients into a list of threads.
 
 use std::collections::BTreeMap;
 
-use crate::events::{Cast, CastThread, GilId, Role};
-use crate::scenario::{GilKind, Repeat, Scenario};
-
-use super::kernel::ThreadSpec;
+use super::kernel::{Affinity, Priority, ThreadSpec};
+use crate::events::{Cast, CastThread, GilId, Role, ThreadId};
+use crate::scenario::{GilKind, Group, Repeat, Scenario};
+use crate::time::Nanos;
 
 /// What one thread is to do.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Part {
-    Python { group: usize, passes: Repeat, interpreter: usize },
-    Client(usize),
+    Python(PythonPart),
+    Client(u16),
+    /// Sends each signal, at its time, to its processes.
+    Terminal(Vec<(Nanos, Vec<usize>)>),
 }
 
+#[derive(Clone, Copy)]
+pub struct PythonPart {
+    pub group: usize,
+    /// Which copy of its process it is in, and which of the group's threads there.
+    pub copy: usize,
+    pub member: u32,
+    pub process: usize,
+    pub interpreter: usize,
+    pub passes: u64,
+    /// With the deadline.
+    pub period: Option<(Nanos, Nanos)>,
+}
+
+pub struct InterpreterPart {
+    pub name: String,
+    /// One of the groups that run in it.
+    pub group: usize,
+}
+
+/// One copy of a process.
+pub struct ProcessPart {
+    /// As in the scenario, so the same for every copy.
+    pub name: String,
+    pub main: ThreadId,
+    main_interpreter: Option<usize>,
+}
+
+#[derive(Default)]
 pub struct Casting {
     pub cast: Cast,
-    /// The cast's threads, and after them the remote clients.
+    /// The cast's threads, and after them those that use no core.
     pub threads: Vec<(ThreadSpec, Part)>,
-    pub interpreters: usize,
+    pub interpreters: Vec<InterpreterPart>,
+    pub processes: Vec<ProcessPart>,
 }
 
-pub fn cast(scenario: &Scenario) -> Casting {
-    let has_gil = scenario.interpreter.python.gil() != GilKind::None;
-    let mut cast = Cast { cores: scenario.machine.cores as usize, ..Cast::default() };
-    let mut threads = Vec::new();
-    let mut interpreters = BTreeMap::new();
-    for (index, group) in scenario.threads.iter().enumerate().filter(|(_, group)| group.count > 0) {
-        let next = interpreters.len();
-        let interpreter = *interpreters.entry(&group.process).or_insert(next);
-        if has_gil && interpreter == next {
-            cast.gils.push(group.process.clone());
+impl Casting {
+    pub fn of(scenario: &Scenario) -> Self {
+        let mut casting = Self::default();
+        casting.cast.cores = scenario.machine.cores as usize;
+        let mut processes = BTreeMap::new();
+        for (index, group) in scenario.threads.iter().enumerate().filter(|(_, group)| group.count > 0) {
+            for copy in 0..scenario.process(&group.process).copies() {
+                let process =
+                    *processes.entry((&group.process, copy)).or_insert_with(|| casting.add_process(group));
+                (0..group.count)
+                    .for_each(|member| casting.add_thread(scenario, index, process, copy, member));
+            }
         }
-        for member in 0..group.count {
-            cast.threads.push(CastThread {
-                name: if group.count > 1 {
-                    format!("{} {}", group.name, member + 1)
-                } else {
-                    group.name.clone()
-                },
-                role: Role::Group(index),
-                process: group.process.clone(),
-                gil: has_gil.then_some(interpreter as GilId),
-            });
-            let spec = ThreadSpec { nice: group.nice, ..ThreadSpec::default() };
-            threads.push((spec, Part::Python { group: index, passes: group.passes_of(member), interpreter }));
+        if scenario.interpreter.gil_kind() != GilKind::None {
+            casting.cast.gils =
+                casting.interpreters.iter().map(|interpreter| interpreter.name.clone()).collect();
         }
+        casting.add_clients(scenario);
+        casting.add_terminal(scenario);
+        casting
     }
-    for remote in [false, true] {
-        for (index, client) in
-            scenario.clients.iter().enumerate().filter(|(_, client)| client.remote == remote)
-        {
-            threads.push((
-                ThreadSpec { background: true, remote, ..ThreadSpec::default() },
-                Part::Client(index),
-            ));
-            if !remote {
-                let (name, process) = (client.name.clone(), client.name.clone());
-                cast.threads.push(CastThread { name, role: Role::Client(index), process, gil: None });
+
+    pub fn python_threads(&self) -> impl Iterator<Item = &PythonPart> {
+        self.threads
+            .iter()
+            .map_while(|(_, part)| if let Part::Python(part) = part { Some(part) } else { None })
+    }
+
+    fn add_process(&mut self, group: &Group) -> usize {
+        let main = self.threads.len() as ThreadId;
+        self.processes.push(ProcessPart { name: group.process.clone(), main, main_interpreter: None });
+        self.processes.len() - 1
+    }
+
+    fn add_thread(&mut self, scenario: &Scenario, index: usize, process: usize, copy: u32, member: u32) {
+        let group = &scenario.threads[index];
+        let copies = scenario.process(&group.process).copies();
+        let name = numbered(&group.name, copy * group.count + member, copies * group.count);
+        let process_name = numbered(&group.process, copy, copies);
+        let mut add_interpreter = |name: &String| {
+            self.interpreters.push(InterpreterPart { name: name.clone(), group: index });
+            self.interpreters.len() - 1
+        };
+        let interpreter = match group.subinterpreter {
+            true => add_interpreter(&name),
+            false => *self.processes[process]
+                .main_interpreter
+                .get_or_insert_with(|| add_interpreter(&process_name)),
+        };
+        if group.main {
+            self.processes[process].main = self.threads.len() as ThreadId;
+        }
+        let gil = (scenario.interpreter.gil_kind() != GilKind::None).then_some(interpreter as GilId);
+        self.cast.threads.push(CastThread { name, role: Role::Group(index), process: process_name, gil });
+        let spec = ThreadSpec {
+            priority: Priority { realtime: group.realtime.unwrap_or(0), favour: -group.nice },
+            affinity: Affinity::only(&group.affinity),
+            start: group.start.0,
+            ..ThreadSpec::default()
+        };
+        let passes = if let Repeat::Times(passes) = group.passes_of(member) { passes } else { u64::MAX };
+        let period = group.period.map(|period| (period.0, group.deadline.unwrap_or(period).0));
+        let part =
+            PythonPart { group: index, copy: copy as usize, member, process, interpreter, passes, period };
+        self.threads.push((spec, Part::Python(part)));
+    }
+
+    fn add_clients(&mut self, scenario: &Scenario) {
+        for remote in [false, true] {
+            for (index, client) in
+                scenario.clients.iter().enumerate().filter(|(_, client)| client.remote == remote)
+            {
+                let spec = ThreadSpec { background: true, remote, ..ThreadSpec::default() };
+                self.threads.push((spec, Part::Client(index as u16)));
+                if !remote {
+                    let (name, process) = (client.name.clone(), client.name.clone());
+                    self.cast.threads.push(CastThread {
+                        name,
+                        role: Role::Client(index),
+                        process,
+                        gil: None,
+                    });
+                }
             }
         }
     }
-    Casting { cast, threads, interpreters: interpreters.len() }
+
+    fn add_terminal(&mut self, scenario: &Scenario) {
+        let mut signals: BTreeMap<Nanos, Vec<usize>> = BTreeMap::new();
+        for (index, process) in self.processes.iter().enumerate() {
+            scenario
+                .signals_for(&process.name)
+                .for_each(|signal| signals.entry(signal.at.0).or_default().push(index));
+        }
+        if !signals.is_empty() {
+            let spec = ThreadSpec { background: true, remote: true, ..ThreadSpec::default() };
+            self.threads.push((spec, Part::Terminal(signals.into_iter().collect())));
+        }
+    }
+}
+
+/// `worker 3`, or just `worker` if it is the only one.
+fn numbered(name: &str, index: u32, count: u32) -> String {
+    if count > 1 { format!("{name} {}", index + 1) } else { name.to_owned() }
 }

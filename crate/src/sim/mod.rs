@@ -13,14 +13,14 @@ use std::rc::Rc;
 use std::task::{Context, Waker};
 
 use cast::{Casting, Part};
-use gil::Gil;
-use kernel::{Kernel, Limits, Next, Os, ThreadSpec};
+
+use kernel::{Kernel, MachineSpec, Next, Os, ThreadSpec};
 use random::{Drawer, Stream};
 use states::States;
-use workload::{Thread, World, run_client};
+use workload::{Thread, World, run_client, send_signals};
 
-use crate::analysis::{Deadlock, Outcome};
-use crate::events::{Cast, GilId, Sink, ThreadId};
+use crate::analysis::{CounterReport, Deadlock, ObjectReport, Outcome};
+use crate::events::{Cast, Sink};
 use crate::scenario::Scenario;
 use crate::time::Nanos;
 
@@ -39,32 +39,23 @@ pub struct Sim {
 
 impl Sim {
     pub fn new(scenario: &Scenario) -> Self {
-        let Casting { cast, threads, interpreters } = cast::cast(scenario);
-        let (seed, costs) = (scenario.seed, Rc::new(scenario.machine.resolved_costs()));
-        let specs: Vec<ThreadSpec> = threads.iter().map(|(spec, _)| *spec).collect();
-        let limits = Limits { end: scenario.duration.0, max_events: scenario.max_events };
-        let kernel = Kernel::new(*costs, cast.cores, &specs, &limits, Stream::new(seed, Drawer::Kernel));
-        let kernel = Rc::new(RefCell::new(kernel));
-        let world = Rc::new(World::new(scenario, cast.threads.len()));
-        let gils: Vec<Rc<Gil>> =
-            (0..interpreters).map(|id| Rc::new(Gil::new(id as GilId, scenario))).collect();
-        let start = |(id, (_, part)): (usize, (ThreadSpec, Part))| -> Pin<Box<dyn Future<Output = ()>>> {
-            let (os, world) = (Os::new(id as ThreadId, costs.clone(), kernel.clone()), world.clone());
-            match part {
-                Part::Python { group, passes, interpreter } => {
-                    let gil = gils[interpreter].clone();
-                    Box::pin(
-                        async move { Thread { os: &os, gil: &gil, world: &world }.run(group, passes).await },
-                    )
-                }
-                Part::Client(index) => {
-                    let stream = Stream::new(seed, Drawer::Client(index));
-                    Box::pin(async move { run_client(&os, &world, index, stream).await })
-                }
-            }
+        let casting = Casting::of(scenario);
+        let (seed, machine) = (scenario.seed, &scenario.machine);
+        let machine = MachineSpec {
+            costs: machine.resolved_costs(),
+            cores: casting.cast.cores,
+            scheduler: machine.scheduler.unwrap_or(machine.profile.scheduler()),
+            end: scenario.duration.0,
+            max_events: scenario.max_events,
         };
-        let threads = threads.into_iter().enumerate().map(start).collect();
-        let states = States::new(cast.threads.len());
+        let specs: Vec<ThreadSpec> = casting.threads.iter().map(|(spec, _)| *spec).collect();
+        let kernel = Rc::new(RefCell::new(Kernel::new(&machine, &specs, Stream::new(seed, Drawer::Kernel))));
+        let (world, costs) = (Rc::new(World::new(scenario, &casting)), Rc::new(machine.costs));
+        let Casting { cast, threads, .. } = casting;
+        let threads = threads.into_iter().zip(0..).map(|((_, part), thread)| {
+            start(part, Os::new(thread, costs.clone(), kernel.clone()), world.clone(), seed)
+        });
+        let (threads, states) = (threads.collect(), States::new(cast.threads.len()));
         let outcome = kernel.borrow().all_finished().then_some(Outcome::Finished);
         Self { cast, kernel, world, threads, states, max_events: scenario.max_events, outcome }
     }
@@ -95,6 +86,9 @@ impl Sim {
                 Next::TimeUp => return Some(Outcome::Duration),
             };
             let done = self.threads[thread as usize].as_mut().poll(&mut context).is_ready();
+            if self.world.is_interrupted() {
+                return Some(Outcome::Interrupted);
+            }
             let mut kernel = self.kernel.borrow_mut();
             if done {
                 kernel.exit(thread);
@@ -102,7 +96,7 @@ impl Sim {
             if kernel.all_finished() {
                 return Some(Outcome::Finished);
             }
-            if kernel.all_blocked() && !self.world.expects_request() {
+            if kernel.all_blocked() && !self.world.expects_news() {
                 return Some(Outcome::Deadlock);
             }
         }
@@ -128,8 +122,30 @@ impl Sim {
         self.world.deadlock(&self.cast, self.outcome == Some(Outcome::Deadlock))
     }
 
+    pub fn counters(&self) -> Vec<CounterReport> {
+        self.world.counters()
+    }
+
+    pub fn objects(&self) -> Vec<ObjectReport> {
+        self.world.objects()
+    }
+
     /// Why a thread ended early, if one did.
     pub fn failure(&self) -> Option<String> {
         self.world.failure(&self.cast)
+    }
+}
+
+fn start(part: Part, os: Os, world: Rc<World>, seed: u64) -> Pin<Box<dyn Future<Output = ()>>> {
+    match part {
+        Part::Python(part) => {
+            let stream =
+                Stream::new(seed, Drawer::Thread { group: part.group, copy: part.copy, member: part.member });
+            Box::pin(async move { Thread::new(&os, &world, part, stream).run().await })
+        }
+        Part::Client(client) => Box::pin(async move {
+            run_client(&os, &world, client, Stream::new(seed, Drawer::Client(client))).await
+        }),
+        Part::Terminal(signals) => Box::pin(async move { send_signals(&os, &world, &signals).await }),
     }
 }

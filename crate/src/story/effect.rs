@@ -110,7 +110,7 @@ impl Facts<'_> {
 
     fn battle(self, waiter: usize) -> Option<Effect> {
         let gil = &self.report.gils[self.gil_of(waiter)?];
-        let old = self.scenario.interpreter.python.gil() == GilKind::Old;
+        let old = self.scenario.interpreter.gil_kind() == GilKind::Old;
         let (futile, switches) = (f64::from(gil.futile_wakeups), f64::from(gil.switches));
         (old && futile > FUTILE_SHARE * (futile + switches)).then_some(Effect::Battle { waiter })
     }

@@ -61,7 +61,7 @@ impl<'a> Facts<'a> {
         let count = |mark| self.timeline.marks(wait.subject.into(), mark).count_in(wait.start..wait.end + 1);
         let (interpreter, length) = (&self.scenario.interpreter, readable(wait.duration()));
         let interval = interpreter.switch_interval.0;
-        if interpreter.python.gil() == GilKind::Old && count(Mark::FutileWake) > 0 {
+        if interpreter.gil_kind() == GilKind::Old && count(Mark::FutileWake) > 0 {
             format!("{} in a wait of {length}", counted(count(Mark::FutileWake) as f64, "futile wake-up"))
         } else if count(Mark::DropRequest) > 0
             && (interval..interval + interval / 4).contains(&wait.duration())

@@ -68,7 +68,7 @@ fn group_member(index: usize, group: &Group) -> Member {
 }
 
 fn client_member(client: &Client) -> Member {
-    let amount = match (client.rate, client.think.0) {
+    let amount = match (client.rate, client.think.typical()) {
         (Some(rate), _) => format!("{} requests a second", three_digits(rate)),
         (None, 0) => format!("{} · no pause", counted(client.count, "caller")),
         (None, think) => format!("{} · {} pause", counted(client.count, "caller"), readable(think)),

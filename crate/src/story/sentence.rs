@@ -90,7 +90,7 @@ impl<'a> Facts<'a> {
         let name = self.name(holder);
 
         if steps
-            .any(|step| matches!(step.action, Action::NativeHeld(time) if time > interpreter.switch_interval))
+            .any(|step| matches!(step.action, Action::NativeHeld(time) if time.typical() > interpreter.switch_interval.0))
         {
             told.say(", and ")
                 .name(name)
@@ -100,7 +100,7 @@ impl<'a> Facts<'a> {
         } else if never_lets_go && gil.drop_requests > 0 {
             let told = told.say(", and once ").name(name);
             told.say(" has it, must wait a whole switch interval before it may ask for it back.")
-        } else if never_lets_go && interpreter.python.gil() == GilKind::Old && gil.futile_wakeups > 0 {
+        } else if never_lets_go && interpreter.gil_kind() == GilKind::Old && gil.futile_wakeups > 0 {
             told.say(". ")
                 .name(name)
                 .say(" lets go at every check, but can take it back before a waiter has woken.")

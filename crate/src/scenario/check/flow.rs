@@ -11,12 +11,22 @@ const MOST_ROUNDS: usize = 16;
 /// The clients that a request may have come from.
 type Origins<'a> = BTreeSet<&'a str>;
 
-/// One thread's pass over its steps.
-struct Walk<'a, 'w> {
+/// Past this many steps and requests looked at, the rest is left to the run, which reports a failed step.
+const MOST_EFFORT: usize = 500_000;
+
+/// What a thread holds at some point in its steps.
+#[derive(Clone, Default, PartialEq)]
+struct Held<'a> {
     locks: BTreeSet<&'a str>,
     requests: VecDeque<Origins<'a>>,
+}
+
+/// One thread's pass over its steps.
+struct Walk<'a, 'w> {
+    held: Held<'a>,
     queues: &'w mut BTreeMap<&'a str, Origins<'a>>,
     faults: &'w mut Diagnostics,
+    effort: usize,
 }
 
 pub fn check(scenario: &Scenario, faults: &mut Diagnostics) {
@@ -36,55 +46,73 @@ fn walk_all<'a>(
     queues: &mut BTreeMap<&'a str, Origins<'a>>,
     faults: &mut Diagnostics,
 ) {
-    for (index, group) in scenario.threads.iter().enumerate() {
-        let mut walk = Walk { locks: BTreeSet::new(), requests: VecDeque::new(), queues, faults };
-        walk.steps(&group.steps, &format!("threads[{index}].steps"));
+    let mut walk = Walk { held: Held::default(), queues, faults, effort: 0 };
+    let groups = scenario.threads.iter().enumerate().map(|(index, group)| ("threads", index, &group.steps));
+    let clients =
+        scenario.clients.iter().enumerate().map(|(index, client)| ("clients", index, &client.steps));
+    for (list, index, steps) in groups.chain(clients) {
+        walk.held = Held::default();
+        walk.steps(steps, &format!("{list}[{index}].steps"));
     }
 }
 
 impl<'a> Walk<'a, '_> {
     fn steps(&mut self, steps: &'a [Step], path: &str) {
-        for (index, step) in steps.iter().enumerate() {
-            if let Err((key, message)) = self.step(&step.action) {
-                self.faults.add(&format!("{path}[{index}].{key}"), message);
+        for (index, Step { action, .. }) in steps.iter().enumerate() {
+            self.effort += 1 + self.held.requests.len() + self.held.locks.len();
+            if self.effort > MOST_EFFORT || !self.faults.has_room() {
+                return;
+            }
+            if let Action::Repeat { repeat, steps } = action {
+                self.repeat(*repeat, steps, &format!("{path}[{index}].steps"));
+            } else if let Err(message) = self.step(action) {
+                self.faults.add(&format!("{path}[{index}].{}", action.key()), message);
             }
         }
     }
 
-    fn step(&mut self, action: &'a Action) -> Result<(), (&'static str, String)> {
+    /// Once a pass changes nothing, neither will the rest.
+    fn repeat(&mut self, times: u64, steps: &'a [Step], path: &str) {
+        for _ in 0..times {
+            let before = self.held.clone();
+            self.steps(steps, path);
+            if self.held == before {
+                return;
+            }
+        }
+    }
+
+    fn step(&mut self, action: &'a Action) -> Result<(), String> {
         match action {
             Action::Acquire(lock) => {
-                self.locks.insert(lock);
+                self.held.locks.insert(lock);
             }
-            Action::Release(lock) if !self.locks.remove(lock.as_str()) => {
-                let advice = match self.locks.is_empty() {
+            Action::Release(lock) if !self.held.locks.remove(lock.as_str()) => {
+                let advice = match self.held.locks.is_empty() {
                     true => format!("Add {{\"acquire\": {}}} before it.", quoted(lock)),
-                    false => suggestion(lock, self.locks.iter().copied()),
+                    false => suggestion(lock, self.held.locks.iter().copied()),
                 };
-                return Err((
-                    "release",
-                    format!("The thread releases {} without an acquire. {advice}", quoted(lock)),
-                ));
+                return Err(format!("The thread releases {} without an acquire. {advice}", quoted(lock)));
             }
-            Action::Recv(client) => self.requests.push_back(Origins::from([client.as_str()])),
+            Action::Recv(client) => self.held.requests.push_back(Origins::from([client.as_str()])),
             Action::Send(client) => {
-                let held = self.requests.iter().position(|origins| origins.contains(client.as_str()));
+                let held = self.held.requests.iter().position(|origins| origins.contains(client.as_str()));
                 let Some(held) = held else {
                     let client = quoted(client);
                     let advice =
                         format!("Add {{\"recv\": {client}}} before it, or \"get\" one from a queue.");
-                    return Err((
-                        "send",
-                        format!("The thread holds no request from {client} to answer. {advice}"),
-                    ));
+                    return Err(format!("The thread holds no request from {client} to answer. {advice}"));
                 };
-                self.requests.remove(held);
+                self.held.requests.remove(held);
             }
-            Action::Put(queue) => {
-                self.queues.entry(queue).or_default().extend(self.requests.pop_front().unwrap_or_default())
-            }
+            Action::Put(queue) => self
+                .queues
+                .entry(queue)
+                .or_default()
+                .extend(self.held.requests.pop_front().unwrap_or_default()),
             Action::Get(queue) => {
-                self.requests
+                self.held
+                    .requests
                     .extend(self.queues.get(queue.as_str()).filter(|origins| !origins.is_empty()).cloned());
             }
             _ => {}

@@ -1,84 +1,58 @@
 //! Rules that span several fields: totals, names that must exist, and combinations that make no sense.
 
+mod combinations;
 mod flow;
+mod names;
 
-use std::collections::BTreeSet;
-
-use super::diagnostics::{quoted, suggestion};
-use super::{Action, Client, Diagnostics, Scenario, limits};
+use super::{Diagnostics, Scenario, limits};
 
 pub fn check(scenario: &Scenario, faults: &mut Diagnostics) {
-    if !within_limits(scenario, faults) {
-        return;
+    if let Some((path, message)) = beyond_limits(scenario) {
+        return faults.add(path, message);
     }
-    unique("threads", scenario.threads.iter().map(|group| group.name.as_str()), faults);
-    unique("clients", scenario.clients.iter().map(|client| client.name.as_str()), faults);
-    for (index, client) in scenario.clients.iter().enumerate() {
-        callers_or_rate(client, &format!("clients[{index}].rate"), faults);
-    }
-    if names_exist(scenario, faults) {
+    combinations::check(scenario, faults);
+    if names::check(scenario, faults) {
         flow::check(scenario, faults);
     }
 }
 
-fn within_limits(scenario: &Scenario, faults: &mut Diagnostics) -> bool {
-    let threads: u64 = scenario.threads.iter().map(|group| u64::from(group.count)).sum();
-    let (groups, clients) = (scenario.threads.len() as u64, scenario.clients.len());
-    if groups == 0 {
-        faults.add("threads", "There are no threads. Add one, with a \"name\" and \"steps\".");
-    } else if threads.max(groups) > limits::THREADS.into() {
-        let (count, limit) = (threads.max(groups), limits::THREADS);
-        faults.add("threads", format!("{count} threads are over the limit of {limit}. Lower a \"count\"."));
-    } else if clients > limits::CLIENTS {
-        let limit = limits::CLIENTS;
-        faults.add(
-            "clients",
-            format!("{clients} clients are over the limit of {limit}. Use \"count\" for callers."),
-        );
-    } else {
-        return true;
+fn beyond_limits(scenario: &Scenario) -> Option<(&'static str, String)> {
+    let groups = &scenario.threads;
+    if groups.is_empty() {
+        return Some(("threads", "There are no threads. Add one, with a \"name\" and \"steps\".".to_owned()));
     }
-    false
-}
-
-fn unique<'a>(list: &str, names: impl Iterator<Item = &'a str>, faults: &mut Diagnostics) {
-    let mut seen = BTreeSet::new();
-    for (index, name) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
-        let message =
-            format!("Duplicate name: {} is used twice. Rename one, or raise its \"count\".", quoted(name));
-        faults.add(&format!("{list}[{index}].name"), message);
-    }
-}
-
-fn callers_or_rate(client: &Client, path: &str, faults: &mut Diagnostics) {
-    if client.rate.is_some() && (client.count != 1 || client.think.0 != 0) {
-        faults.add(
-            path,
-            "A client has either a \"rate\", or callers with \"count\" and \"think\". Remove one.",
-        );
-    }
-}
-
-fn names_exist(scenario: &Scenario, faults: &mut Diagnostics) -> bool {
-    let clients: BTreeSet<&str> = scenario.clients.iter().map(|client| client.name.as_str()).collect();
-    let mut all_exist = true;
-    for (group_index, group) in scenario.threads.iter().enumerate() {
-        for (index, step) in group.steps.iter().enumerate() {
-            let (key, name) = match &step.action {
-                Action::Recv(name) => ("recv", name),
-                Action::Send(name) => ("send", name),
-                _ => continue,
-            };
-            if !clients.contains(name.as_str()) {
-                all_exist = false;
-                let advice = match clients.is_empty() {
-                    true => format!("Add \"clients\": [{{\"name\": {}}}].", quoted(name)),
-                    false => suggestion(name, clients.iter().copied()),
-                };
-                let path = format!("threads[{group_index}].steps[{index}].{key}");
-                faults.add(&path, format!("There is no client named {}. {advice}", quoted(name)));
+    let copies = |process: &str| u64::from(scenario.process(process).copies());
+    let threads: u64 = groups.iter().map(|group| u64::from(group.count) * copies(&group.process)).sum();
+    let counts = [
+        (
+            "threads",
+            "threads",
+            threads.max(groups.len() as u64),
+            limits::THREADS.into(),
+            "Lower a \"count\".",
+        ),
+        ("clients", "clients", scenario.clients.len() as u64, limits::CLIENTS, "Use \"count\" for callers."),
+        ("signals", "signals", scenario.signals.len() as u64, limits::SIGNALS, "The first one ends the run."),
+    ];
+    let over = |(path, what, count, limit, advice): (&'static str, &str, u64, u64, &str)| {
+        (count > limit).then(|| (path, format!("{count} {what} are over the limit of {limit}. {advice}")))
+    };
+    counts.into_iter().find_map(over).or_else(|| {
+        let (mut steps, mut names) = (0, 0);
+        for group in groups {
+            let mut named = std::collections::BTreeSet::new();
+            for step in scenario.steps_of(group) {
+                steps += 1;
+                named.extend(step.action.names());
+            }
+            let interpreters = if group.subinterpreter { u64::from(group.count) } else { 1 };
+            names += named.len() as u64 * interpreters * copies(&group.process);
+            if steps > limits::STEPS {
+                break;
             }
         }
-    }
-    all_exist
+        over(("threads", "steps", steps, limits::STEPS, "Use \"repeat\".")).or_else(|| {
+            over(("threads", "names, over all copies of each process,", names, limits::NAMES, "Use fewer."))
+        })
+    })
 }

@@ -1,7 +1,7 @@
 //! A JSON value that knows its path. Asked for the wrong thing, it records a fault and gives `None`.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use jsonc_parser::ast::{ObjectProp, Value};
@@ -147,6 +147,14 @@ impl<'a> Node<'a> {
             self.field(repeated).fault::<()>("Duplicate key: this field is given twice. Keep one.");
         }
         Some(&object.properties)
+    }
+
+    /// Reads an object whose keys are the user's own names. An entry with a fault is left out.
+    pub fn map<T>(&self, read: impl Fn(&Node<'a>) -> Option<T>) -> Option<BTreeMap<String, T>> {
+        let named = |entry: &'a ObjectProp<'a>| {
+            Some((entry.name.as_str().trim().to_owned(), read(&self.field(entry))?))
+        };
+        Some(self.entries()?.iter().filter_map(named).collect())
     }
 
     /// Reads an object with fixed keys, and reports any that `read` did not ask for.

@@ -1,10 +1,9 @@
 //! A free-threaded build: there is nothing to take.
 
-use super::Design;
+use super::{Design, Reason};
 use crate::events::GilId;
 use crate::scenario::Scenario;
 use crate::sim::kernel::Os;
-use crate::time::Nanos;
 
 pub struct NoGil;
 
@@ -15,9 +14,9 @@ impl Design for NoGil {
 
     async fn take(&self, _: &Os) {}
 
-    async fn release(&self, _: &Os) {}
+    async fn release(&self, _: &Os, _: Reason) {}
 
-    async fn run_python(&self, os: &Os, work: Nanos) {
-        os.work(work).await;
+    fn must_yield(&self, _: &Os) -> bool {
+        false
     }
 }

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::Design;
+use super::{Design, Reason};
 use crate::events::{Event, GilId, ThreadId};
 use crate::scenario::Scenario;
 use crate::sim::kernel::{Condvar, Mutex, Os, Woke};
@@ -13,14 +13,16 @@ use crate::time::{MICROSECOND, Nanos};
 pub struct NewGil {
     id: GilId,
     interval: Nanos,
-    locked: Cell<bool>,
-    last_holder: Cell<Option<ThreadId>>,
+    pub(super) locked: Cell<bool>,
+    pub(super) last_holder: Cell<Option<ThreadId>>,
     switch_number: Cell<u64>,
     drop_request: Cell<bool>,
     mutex: Mutex,
-    freed: Condvar,
+    pub(super) freed: Condvar,
     switch_mutex: Mutex,
     switched: Condvar,
+    /// Who first asked for the coming switch. CPython does not know: it is kept only to report on.
+    asked_by: Cell<Option<ThreadId>>,
 }
 
 impl Design for NewGil {
@@ -31,27 +33,65 @@ impl Design for NewGil {
     }
 
     async fn take(&self, os: &Os) {
-        let thread = os.thread;
-        if self.locked.get() || self.mutex.is_locked() {
-            os.emit(Event::GilWanted { thread });
-        }
-        self.mutex.lock(os).await;
+        self.approach(os).await;
         while self.locked.get() {
-            let switch_number = self.switch_number.get();
-            match self.freed.wait(os, &self.mutex, Some(os.now() + self.interval)).await {
-                Woke::TimedOut => {
-                    os.emit(Event::GilTimedOut { thread });
-                    if self.locked.get() && self.switch_number.get() == switch_number {
-                        self.request_drop(os);
-                    }
-                }
-                Woke::Signalled if self.locked.get() => os.emit(Event::FutileWake { thread }),
-                Woke::Signalled => {}
-            }
+            self.wait_one_interval(os, &self.freed).await;
         }
+        self.claim(os).await;
+    }
+
+    async fn release(&self, os: &Os, reason: Reason) {
+        self.unlock(os, || &self.freed).await;
+        self.await_successor(os, reason).await;
+    }
+
+    fn must_yield(&self, _: &Os) -> bool {
+        self.drop_request.get()
+    }
+}
+
+impl NewGil {
+    #[inline]
+    pub(super) fn approach(&self, os: &Os) -> impl Future<Output = ()> {
+        if self.locked.get() || self.mutex.is_locked() {
+            os.emit(Event::GilWanted { thread: os.thread });
+        }
+        self.mutex.lock(os)
+    }
+
+    #[inline]
+    pub(super) async fn wait_one_interval(&self, os: &Os, freed: &Condvar) {
+        let switch_number = self.switch_number.get();
+        match freed.wait(os, &self.mutex, Some(os.now() + self.interval)).await {
+            Woke::TimedOut => {
+                os.emit(Event::GilTimedOut { thread: os.thread });
+                if self.locked.get() && self.switch_number.get() == switch_number {
+                    self.request_drop(os);
+                }
+            }
+            Woke::Signalled if self.locked.get() => os.emit(Event::FutileWake { thread: os.thread }),
+            Woke::Signalled => {}
+        }
+    }
+
+    pub(super) fn request_drop(&self, os: &Os) {
+        os.emit(Event::DropRequested { thread: os.thread });
+        self.asked_by.update(|earlier| earlier.or(Some(os.thread)));
+        self.drop_request.set(true);
+        if let Some(holder) = self.last_holder.get() {
+            os.interrupt(holder);
+        }
+    }
+
+    #[inline]
+    pub(super) async fn claim(&self, os: &Os) {
+        let thread = os.thread;
         self.switch_mutex.lock(os).await;
         self.locked.set(true);
         os.emit(Event::GilTaken { thread, gil: self.id });
+        if let Some(asker) = self.asked_by.take().filter(|&asker| asker != thread) {
+            os.emit(Event::HandOffLost { thread: asker });
+        }
         if self.last_holder.replace(Some(thread)) != Some(thread) {
             self.switch_number.update(|number| number + 1);
         }
@@ -61,13 +101,23 @@ impl Design for NewGil {
         self.mutex.unlock(os).await;
     }
 
-    async fn release(&self, os: &Os) {
+    /// Frees the GIL and wakes one of `waiters`. No successor is chosen.
+    #[inline]
+    pub(super) async fn unlock<'a>(&self, os: &Os, waiters: impl FnOnce() -> &'a Condvar) {
+        self.mutex.lock(os).await;
+        self.locked.set(false);
+        os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
+        waiters().signal(os).await;
+        self.mutex.unlock(os).await;
+    }
+
+    /// Forced switching: without it, this thread would usually win the GIL straight back.
+    #[inline]
+    pub(super) async fn await_successor(&self, os: &Os, reason: Reason) {
         let thread = os.thread;
-        self.leave(os).await;
-        if !self.drop_request.get() {
+        if !self.drop_request.get() || reason == Reason::Exit {
             return;
         }
-        // Forced switching: without it, this thread would usually win the GIL straight back.
         os.emit(Event::GilWanted { thread });
         self.switch_mutex.lock(os).await;
         if self.last_holder.get() == Some(thread) {
@@ -76,36 +126,5 @@ impl Design for NewGil {
         }
         self.switch_mutex.unlock(os).await;
         os.emit(Event::SwitchAcknowledged { thread });
-    }
-
-    async fn leave(&self, os: &Os) {
-        self.mutex.lock(os).await;
-        self.locked.set(false);
-        os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
-        self.freed.signal(os).await;
-        self.mutex.unlock(os).await;
-    }
-
-    async fn run_python(&self, os: &Os, mut work: Nanos) {
-        loop {
-            if self.drop_request.get() {
-                self.release(os).await;
-                self.take(os).await;
-            }
-            if work == 0 {
-                return;
-            }
-            work = os.work_until_interrupted(work).await;
-        }
-    }
-}
-
-impl NewGil {
-    fn request_drop(&self, os: &Os) {
-        os.emit(Event::DropRequested { thread: os.thread });
-        self.drop_request.set(true);
-        if let Some(holder) = self.last_holder.get() {
-            os.interrupt(holder);
-        }
     }
 }

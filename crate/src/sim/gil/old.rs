@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::Design;
+use super::{Design, Reason};
 use crate::events::{Event, GilId, ThreadId};
 use crate::scenario::{OldLock, Scenario};
 use crate::sim::kernel::{Condvar, Mutex, Os, Semaphore};
@@ -16,9 +16,12 @@ pub struct OldGil {
     /// Threads that found the lock taken and do not have it yet.
     contenders: Cell<u32>,
     /// Python time from one check to the next.
-    period: Nanos,
+    period: Cell<Nanos>,
     /// The process's one tick countdown, as Python time. The next holder inherits what is left.
     until_check: Cell<Nanos>,
+    check_due: Cell<bool>,
+    /// What each check costs beyond the Python time. Only a pending signal makes them frequent enough to count.
+    check_cost: Cell<Nanos>,
 }
 
 enum Lock {
@@ -43,8 +46,10 @@ impl Design for OldGil {
             lock,
             holder: Cell::new(None),
             contenders: Cell::new(0),
-            period,
+            period: Cell::new(period),
             until_check: Cell::new(period),
+            check_due: Cell::new(false),
+            check_cost: Cell::new(0),
         }
     }
 
@@ -62,31 +67,44 @@ impl Design for OldGil {
         os.emit(Event::GilTaken { thread: os.thread, gil: self.id });
     }
 
-    async fn release(&self, os: &Os) {
+    async fn release(&self, os: &Os, _: Reason) {
+        self.check_due.set(false);
         self.holder.set(None);
         os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
         self.lock.release(os).await;
     }
 
-    async fn run_python(&self, os: &Os, mut work: Nanos) {
-        while work > 0 {
-            if self.contenders.get() == 0 {
-                // Checks change nothing until a contender turns up and interrupts.
-                let left = os.work_until_interrupted(work).await;
-                self.count_down(work - left);
-                work = left;
-                continue;
-            }
-            if let Some(check) = self.lock.cost_of_waking_nobody(os) {
-                work -= self.period * os.work_unobserved(self.period, check, work / self.period);
-            }
-            let stretch = work.min(self.until_check.get());
-            os.work(stretch).await;
-            work -= stretch;
-            if self.count_down(stretch) {
-                self.release(os).await;
-                self.take(os).await;
-            }
+    fn must_yield(&self, _: &Os) -> bool {
+        self.check_due.get()
+    }
+
+    async fn run(&self, os: &Os, mut work: Nanos) -> Nanos {
+        let (period, check_cost) = (self.period.get(), self.check_cost.get());
+        if self.contenders.get() == 0 {
+            // Checks change nothing until a contender turns up and interrupts.
+            let left = os.work_until_interrupted(work + work / period * check_cost).await;
+            let left = left - left / (period + check_cost) * check_cost;
+            let left = left.min(work);
+            self.count_down(work - left);
+            return left;
+        }
+        if let Some(release) = self.lock.cost_of_waking_nobody(os) {
+            work -= period * os.work_unobserved(period, release + check_cost, work / period);
+        }
+        let stretch = work.min(self.until_check.get());
+        os.work(stretch + check_cost).await;
+        self.check_due.set(self.count_down(stretch));
+        work - stretch
+    }
+
+    /// The countdown is zeroed again at every check until the main thread has run the handler.
+    fn signal_arrived(&self, os: &Os) {
+        let tick = (os.costs.hundred_ticks + 50) / 100;
+        self.period.set(tick);
+        self.until_check.set(tick);
+        self.check_cost.set(os.costs.idle_check);
+        if let Some(holder) = self.holder.get() {
+            os.interrupt(holder);
         }
     }
 }
@@ -94,11 +112,11 @@ impl Design for OldGil {
 impl OldGil {
     /// True if that reached a check.
     fn count_down(&self, work: Nanos) -> bool {
-        let until_check = self.until_check.get();
+        let (period, until_check) = (self.period.get(), self.until_check.get());
         self.until_check.set(match work.checked_sub(until_check) {
             None => until_check - work,
-            Some(0) => self.period,
-            Some(beyond) => self.period - beyond % self.period,
+            Some(0) => period,
+            Some(beyond) => period - beyond % period,
         });
         work >= until_check
     }
@@ -115,7 +133,7 @@ impl Lock {
     async fn acquire(&self, os: &Os) {
         let futile = || os.emit(Event::FutileWake { thread: os.thread });
         match self {
-            Self::Semaphore(semaphore) => semaphore.wait(os, futile).await,
+            Self::Semaphore(semaphore) => _ = semaphore.wait(os, futile).await,
             Self::Flag { locked, mutex, freed } => {
                 mutex.lock(os).await;
                 while locked.replace(true) {

@@ -33,6 +33,10 @@ impl Agenda {
         self.tree[1] = earliest;
     }
 
+    pub fn due(&self, slot: usize) -> Nanos {
+        self.tree[self.leaves + slot] >> SLOT_BITS
+    }
+
     /// The earliest due time, and its slot.
     #[inline]
     pub fn next(&self) -> (Nanos, usize) {

@@ -51,20 +51,42 @@ pub struct Fair {
     most_lag: f64,
 }
 
+impl Entity {
+    fn new(nice: i8) -> Self {
+        let weight = f64::from(WEIGHTS[(nice + 20) as usize]);
+        Self { weight, pace: NICE_0_WEIGHT / weight, ..Self::default() }
+    }
+}
+
 impl Fair {
-    pub fn new(cores: usize, costs: &Costs) -> Self {
-        let most_lag = costs.scheduler_tick.max(2 * costs.time_slice) as f64;
+    pub fn new(cores: usize, nice_values: impl Iterator<Item = i8>, costs: &Costs) -> Self {
         Self {
-            entities: Vec::new(),
+            entities: nice_values.map(Entity::new).collect(),
             queues: vec![Queue::default(); cores],
             slice: costs.time_slice as f64,
-            most_lag,
+            most_lag: costs.scheduler_tick.max(2 * costs.time_slice) as f64,
         }
     }
 
-    pub fn add_thread(&mut self, nice: i8) {
-        let weight = f64::from(WEIGHTS[(nice + 20) as usize]);
-        self.entities.push(Entity { weight, pace: NICE_0_WEIGHT / weight, ..Entity::default() });
+    /// For a thread that is on no queue. What it is owed stays the same in real time.
+    pub fn set_nice(&mut self, thread: ThreadId, nice: i8) {
+        let (old, new) = (&mut self.entities[thread as usize], Entity::new(nice));
+        *old = Entity { lag: old.lag * new.pace / old.pace, ..new };
+    }
+
+    /// Takes on a thread that already has the core.
+    pub fn adopt(&mut self, core: usize, thread: ThreadId) {
+        self.enqueue(core, thread);
+        let queue = &mut self.queues[core];
+        queue.waiting.retain(|&other| other != thread);
+        (queue.running, queue.protected_until) = (Some(thread), f64::MIN);
+    }
+
+    /// A ranked thread is taking the core.
+    pub fn put_running_aside(&mut self, core: usize) {
+        if let Some(thread) = self.queues[core].running.take() {
+            self.insert(core, thread);
+        }
     }
 
     pub fn weight_of(&self, thread: ThreadId) -> f64 {

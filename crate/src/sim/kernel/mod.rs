@@ -7,87 +7,43 @@ mod agenda;
 mod compute;
 mod condvar;
 mod fair;
+mod inheritance;
 mod jitter;
 mod mutex;
 mod os;
 mod placement;
+mod ranked;
 mod schedule;
 mod semaphore;
+mod spec;
+mod tables;
 mod timers;
 mod wait_queue;
 mod wake;
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use agenda::{Agenda, NEVER};
 pub use condvar::Condvar;
 use fair::Fair;
+pub use inheritance::Inheritance;
+use inheritance::Loan;
 use jitter::Jitter;
 pub use mutex::Mutex;
 pub use os::Os;
 pub use semaphore::Semaphore;
+pub use spec::{Affinity, MachineSpec, Priority, ThreadSpec};
+use tables::{Core, Status, Thread};
 pub use wait_queue::{WaitQueue, Woke};
 
 use super::random::Stream;
 use crate::events::{Event, ThreadId};
-use crate::scenario::Costs;
+use crate::scenario::{Costs, Scheduler};
 use crate::time::Nanos;
 
 /// A thread that has the machine to itself still returns to the main loop after this many events.
 const LONGEST_STREAK: u64 = 512;
-
-/// What the kernel needs to know about a thread.
-#[derive(Clone, Copy, Default)]
-pub struct ThreadSpec {
-    pub nice: i8,
-    /// The run does not wait for it to finish.
-    pub background: bool,
-    /// It is on another machine: it needs no core, and its work takes no time.
-    pub remote: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Awake,
-    Asleep,
-    /// Asleep until another thread wakes it, or else until this time.
-    AsleepUntil(Nanos),
-    Exited,
-}
-
-struct Thread {
-    spec: ThreadSpec,
-    status: Status,
-    /// The core that it is on or was last on. For a remote thread, its agenda slot.
-    core: usize,
-    left_core_at: Nanos,
-    /// Kernel time that it must spend on a core before its work goes on.
-    overhead: Nanos,
-    work: Nanos,
-    interruptible: bool,
-    /// The work that was left when it was interrupted.
-    cut_short: Nanos,
-    /// A wait queue picked it.
-    signalled: bool,
-}
-
-#[derive(Clone, Default)]
-struct Core {
-    running: Option<ThreadId>,
-    /// Threads that want this core, the running one included.
-    runnable: u32,
-    /// When the running thread's progress was last worked out, and `Kernel::shared_time` then.
-    settled_at: Nanos,
-    settled_shared: Nanos,
-    idle_since: Nanos,
-    /// When the scheduler next runs here because of a wake-up.
-    reschedule_at: Nanos,
-    next_tick: Nanos,
-    /// Sleeping threads by the earliest time that each may wake.
-    timers: VecDeque<(Nanos, ThreadId)>,
-    /// A timer has expired and its interrupt is on the way.
-    interrupt_pending: bool,
-}
 
 /// Each core has one agenda slot for each of these. At equal times they happen in this order.
 #[derive(Clone, Copy)]
@@ -98,8 +54,8 @@ enum Slot {
 }
 
 const SLOTS_PER_CORE: usize = 3;
-/// The end of the run has the last slot, so that what is due at that very instant still happens.
-const EXTRA_SLOTS: usize = 1;
+const BIRTH_SLOT: usize = 0;
+const FIRST_CORE_SLOT: usize = 1;
 
 /// Why the kernel handed control back.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,12 +69,18 @@ pub enum Next {
 pub struct Kernel {
     now: Nanos,
     costs: Costs,
+    scheduler: Scheduler,
     agenda: Agenda,
     end_slot: usize,
     threads: Vec<Thread>,
+    /// Threads yet to start, the soonest last.
+    unborn: Vec<ThreadId>,
     cores: Vec<Core>,
     remote_threads: Vec<ThreadId>,
     fair: Fair,
+    /// Ranked threads that want a core, the next to get one first.
+    ranked: VecDeque<ThreadId>,
+    loans: Vec<Loan>,
     jitter: Jitter,
     tick_phase: Nanos,
     busy_cores: usize,
@@ -136,26 +98,30 @@ pub struct Kernel {
     log: Vec<(Nanos, Event)>,
 }
 
-pub struct Limits {
-    pub end: Nanos,
-    pub max_events: u64,
-}
-
 impl Kernel {
-    /// A machine at time 0, with every thread ready to run.
-    pub fn new(costs: Costs, cores: usize, specs: &[ThreadSpec], limits: &Limits, stream: Stream) -> Self {
-        let slots = cores * SLOTS_PER_CORE + specs.iter().filter(|spec| spec.remote).count() + EXTRA_SLOTS;
+    pub fn new(machine: &MachineSpec, specs: &[ThreadSpec], stream: Stream) -> Self {
+        let MachineSpec { costs, cores, scheduler, end, max_events } = *machine;
+        let ids = || 0..specs.len() as ThreadId;
+        let remote_threads: Vec<ThreadId> = ids().filter(|&thread| specs[thread as usize].remote).collect();
+        let first_remote_slot = FIRST_CORE_SLOT + cores * SLOTS_PER_CORE;
+        let end_slot = first_remote_slot + remote_threads.len();
+        let mut unborn: Vec<ThreadId> = ids().rev().collect();
+        unborn.sort_by_key(|&thread| Reverse(specs[thread as usize].start));
         let mut jitter = Jitter::new(&costs, stream);
         let foreground = specs.iter().filter(|spec| !spec.background).count();
         let mut kernel = Self {
             now: 0,
             costs,
-            agenda: Agenda::new(slots),
-            end_slot: slots - 1,
-            threads: Vec::new(),
-            cores: vec![Core { reschedule_at: NEVER, ..Core::default() }; cores],
-            remote_threads: Vec::new(),
-            fair: Fair::new(cores, &costs),
+            scheduler,
+            agenda: Agenda::new(end_slot + 1),
+            end_slot,
+            threads: specs.iter().map(|&spec| Thread::new(spec, scheduler)).collect(),
+            unborn,
+            cores: vec![Core { reschedule_at: NEVER, slice_ends: NEVER, ..Core::default() }; cores],
+            remote_threads,
+            fair: Fair::new(cores, specs.iter().map(|spec| -spec.priority.favour), &costs),
+            ranked: VecDeque::new(),
+            loans: Vec::new(),
             tick_phase: jitter.phase(costs.scheduler_tick),
             jitter,
             busy_cores: 0,
@@ -163,43 +129,19 @@ impl Kernel {
             shared_time: 0,
             shared_since: 0,
             events: 0,
-            max_events: limits.max_events,
+            max_events,
             streak_ends: 0,
             unfinished: foreground,
             self_propelled: foreground,
             log: Vec::new(),
         };
-        kernel.agenda.set(kernel.end_slot, limits.end);
-        specs.iter().for_each(|&spec| kernel.spawn(spec));
-        kernel
-    }
-
-    fn spawn(&mut self, spec: ThreadSpec) {
-        let thread = self.threads.len() as ThreadId;
-        let core = match spec.remote {
-            true => self.cores.len() * SLOTS_PER_CORE + self.remote_threads.len(),
-            false => self.least_loaded_core(),
-        };
-        self.fair.add_thread(spec.nice);
-        self.threads.push(Thread {
-            spec,
-            status: Status::Awake,
-            core,
-            left_core_at: 0,
-            overhead: 0,
-            work: 0,
-            interruptible: false,
-            cut_short: 0,
-            signalled: false,
-        });
-        if spec.remote {
-            self.remote_threads.push(thread);
-            self.agenda.set(core, 0);
-        } else {
-            self.emit(Event::Woken { thread });
-            self.enqueue(core, thread);
-            self.request_reschedule(core, 0);
+        for (slot, &thread) in (first_remote_slot..).zip(&kernel.remote_threads) {
+            kernel.threads[thread as usize].core = slot;
         }
+        kernel.agenda.set(BIRTH_SLOT, 0);
+        // The last slot, so that what is due at that very instant still happens.
+        kernel.agenda.set(end_slot, end);
+        kernel
     }
 
     /// Runs the machine until a thread has something to decide, or `pause_at` events have been done.
@@ -221,7 +163,11 @@ impl Kernel {
 
     #[inline]
     fn handle(&mut self, slot: usize) -> Option<ThreadId> {
-        let cores = self.cores.len();
+        let (agenda_slot, cores) = (slot, self.cores.len());
+        let Some(slot) = slot.checked_sub(FIRST_CORE_SLOT) else {
+            self.on_births();
+            return None;
+        };
         if slot < cores {
             self.on_timer(slot);
             None
@@ -231,7 +177,7 @@ impl Kernel {
             self.on_compute(slot - 2 * cores)
         } else {
             let thread = self.remote_threads[slot - SLOTS_PER_CORE * cores];
-            self.agenda.set(slot, NEVER);
+            self.agenda.set(agenda_slot, NEVER);
             self.threads[thread as usize].status = Status::Awake;
             Some(thread)
         }
@@ -239,7 +185,12 @@ impl Kernel {
 
     #[inline]
     fn set_slot(&mut self, core: usize, slot: Slot, due: Nanos) {
-        self.agenda.set(slot as usize * self.cores.len() + core, due);
+        self.agenda.set(self.slot_index(core, slot), due);
+    }
+
+    #[inline]
+    fn slot_index(&self, core: usize, slot: Slot) -> usize {
+        FIRST_CORE_SLOT + slot as usize * self.cores.len() + core
     }
 
     #[inline]

@@ -13,7 +13,7 @@ use crate::time::Nanos;
 pub struct Os {
     pub thread: ThreadId,
     pub costs: Rc<Costs>,
-    kernel: Rc<RefCell<Kernel>>,
+    pub(super) kernel: Rc<RefCell<Kernel>>,
 }
 
 /// A call that has already been made. Awaiting it waits until the kernel next polls the thread.
@@ -77,8 +77,34 @@ impl Os {
         self.kernel.borrow_mut().interrupt(thread);
     }
 
-    pub fn sleep(&self, time: Nanos) -> Call {
-        self.block(Some(self.now() + time))
+    /// Ends the thread's sleep early, and any that it starts until it calls `clear_alert`.
+    pub fn alert(&self, thread: ThreadId) {
+        let mut kernel = self.kernel.borrow_mut();
+        kernel.threads[thread as usize].alerted = true;
+        kernel.wake_from_thread(self.thread, thread, false);
+    }
+
+    pub fn clear_alert(&self) {
+        self.kernel.borrow_mut().threads[self.thread as usize].alerted = false;
+    }
+
+    /// How many other threads are on a core right now and pass `test`.
+    pub fn others_running(&self, test: impl Fn(ThreadId) -> bool) -> u64 {
+        let kernel = self.kernel.borrow();
+        kernel
+            .cores
+            .iter()
+            .filter_map(|core| core.running)
+            .filter(|&other| other != self.thread && test(other))
+            .count() as u64
+    }
+
+    pub(super) fn realtime_priority(&self) -> u8 {
+        self.kernel.borrow().threads[self.thread as usize].priority.realtime
+    }
+
+    pub fn sleep_until(&self, expiry: Nanos) -> Call {
+        self.block(Some(expiry))
     }
 
     /// Lets any other thread that wants this core have it.
@@ -88,16 +114,28 @@ impl Os {
     }
 
     pub(super) fn block(&self, until: Option<Nanos>) -> Call {
-        self.kernel.borrow_mut().suspend(self.thread, until.map_or(Status::Asleep, Status::AsleepUntil));
+        let mut kernel = self.kernel.borrow_mut();
+        let task = &kernel.threads[self.thread as usize];
+        if task.alerted {
+            return Call::DONE;
+        }
+        let slack = if task.priority.realtime > 0 || task.spec.remote { 0 } else { kernel.costs.timer_slack };
+        let status = until
+            .map_or(Status::Asleep, |earliest| Status::AsleepUntil { earliest, latest: earliest + slack });
+        kernel.suspend(self.thread, status);
         Call { done: false }
     }
 
-    /// Marks `thread` as picked, wakes it if it is asleep, and pays for the call.
-    pub(super) fn signal(&self, thread: ThreadId, handing_over: bool) -> Call {
+    /// Marks `thread` as picked, wakes it if it is asleep, and returns what that costs.
+    #[inline]
+    pub(super) fn pick(&self, thread: ThreadId, handing_over: bool) -> Nanos {
         let mut kernel = self.kernel.borrow_mut();
         kernel.threads[thread as usize].signalled = true;
-        let cost = kernel.wake_from_thread(self.thread, thread, handing_over);
-        Call { done: kernel.compute(self.thread, cost, 0, false) }
+        kernel.wake_from_thread(self.thread, thread, handing_over)
+    }
+
+    pub(super) fn signal(&self, thread: ThreadId, handing_over: bool) -> Call {
+        self.spend(self.pick(thread, handing_over))
     }
 
     pub(super) fn take_signal(&self) -> bool {

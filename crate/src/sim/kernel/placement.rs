@@ -1,21 +1,35 @@
 //! Which core a thread gets: when it starts, when it wakes, and when the load is uneven.
 
 use super::Kernel;
+use super::ranked::FAIR;
 use super::wake::Waker;
 use crate::events::ThreadId;
 
 /// Busy cores compare their loads only on every so many ticks.
 const TICKS_BETWEEN_BALANCES: u64 = 8;
 /// A balancing pass gives up after looking at this many threads on one core.
-const MOST_CANDIDATES: usize = 32;
+const MOST_CANDIDATES: usize = 8;
+
+/// A core with a ranked thread has no time to share, so it counts as heavier than any other.
+const RANKED_LOAD: f64 = 1e9;
 
 impl Kernel {
-    pub(super) fn least_loaded_core(&self) -> usize {
-        (0..self.cores.len()).min_by(|&a, &b| self.fair.load(a).total_cmp(&self.fair.load(b))).unwrap_or(0)
+    pub(super) fn least_loaded_core(&self, thread: ThreadId) -> usize {
+        let allowed = (0..self.cores.len()).filter(|&core| self.may_use(thread, core));
+        allowed.min_by(|&a, &b| self.load(a).total_cmp(&self.load(b))).unwrap_or(0)
+    }
+
+    fn may_use(&self, thread: ThreadId, core: usize) -> bool {
+        core < self.cores.len() && self.threads[thread as usize].spec.affinity.allows(core)
+    }
+
+    fn load(&self, core: usize) -> f64 {
+        let ranked = self.running_rank(core).max(self.cores[core].claimed_by_rank) != FAIR;
+        self.fair.load(core) + if ranked { RANKED_LOAD } else { 0.0 }
     }
 
     fn is_idle(&self, core: usize) -> bool {
-        self.cores[core].runnable == 0
+        self.cores[core].runnable == 0 && self.cores[core].claimed_by_rank == FAIR
     }
 
     /// An idle core if there is one, its own first. Otherwise its own or the waker's, whichever is lighter.
@@ -26,19 +40,22 @@ impl Kernel {
             return own;
         }
         let cores = self.cores.len();
-        if waker.core < cores && self.is_idle(waker.core) {
+        let may_follow = self.may_use(thread, waker.core);
+        if may_follow && self.is_idle(waker.core) {
             return waker.core;
         }
-        if let Some(idle) = (own + 1..cores).chain(0..own).find(|&core| self.is_idle(core)) {
+        if let Some(idle) =
+            (own + 1..cores).chain(0..own).find(|&core| self.is_idle(core) && self.may_use(thread, core))
+        {
             return idle;
         }
-        let Some(here) = self.cores.get(waker.core) else { return own };
+        let Some(here) = self.cores.get(waker.core).filter(|_| may_follow) else { return own };
         if waker.handing_over && here.runnable == 1 {
             return waker.core;
         }
         let leaving =
             here.running.filter(|_| waker.handing_over).map_or(0.0, |waker| self.fair.weight_of(waker));
-        if self.fair.load(waker.core) - leaving < self.fair.load(own) { waker.core } else { own }
+        if self.load(waker.core) - leaving < self.load(own) { waker.core } else { own }
     }
 
     /// A core that has run out of work takes a waiting thread from another, unless its cache is still warm.
@@ -52,7 +69,12 @@ impl Kernel {
         let is_cold = |&thread: &ThreadId| {
             self.threads[thread as usize].left_core_at + self.costs.cache_hot <= self.now
         };
-        let found = self.fair.spare(busiest).take(MOST_CANDIDATES).find(is_cold);
+        let found = self
+            .fair
+            .spare(busiest)
+            .take(MOST_CANDIDATES)
+            .filter(is_cold)
+            .find(|&thread| self.may_use(thread, core));
         if let Some(thread) = found {
             self.withdraw(busiest, thread);
             self.enqueue(core, thread);
@@ -68,17 +90,19 @@ impl Kernel {
         if !due && self.busy_cores == self.cores.len() {
             return;
         }
-        let lightest = self.least_loaded_core();
-        let gap = self.fair.load(core) - self.fair.load(lightest);
-        let evens_out = |&thread: &ThreadId| self.fair.weight_of(thread) <= gap;
-        let found = self.fair.spare(core).take(MOST_CANDIDATES).find(evens_out);
-        if let Some(thread) = found {
+        let evens_out = |thread: ThreadId| {
+            let lightest = self.least_loaded_core(thread);
+            (self.fair.weight_of(thread) <= self.load(core) - self.load(lightest))
+                .then_some((thread, lightest))
+        };
+        let found = self.fair.spare(core).take(MOST_CANDIDATES).find_map(evens_out);
+        if let Some((thread, lightest)) = found {
             self.withdraw(core, thread);
             self.admit(lightest, thread, core);
         }
     }
 
-    fn withdraw(&mut self, core: usize, thread: ThreadId) {
+    pub(super) fn withdraw(&mut self, core: usize, thread: ThreadId) {
         self.fair.account(core, self.now);
         self.fair.withdraw(core, thread);
         self.count_out(core);

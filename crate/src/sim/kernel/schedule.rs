@@ -1,7 +1,8 @@
 //! Giving cores to threads and taking them away.
 
 use super::agenda::NEVER;
-use super::{Kernel, Slot, Status};
+use super::ranked::FAIR;
+use super::{BIRTH_SLOT, Kernel, Slot, Status};
 use crate::events::{CoreId, Event, ThreadId};
 use crate::time::Nanos;
 
@@ -11,10 +12,41 @@ impl Kernel {
     pub(super) fn enqueue(&mut self, core: usize, thread: ThreadId) -> bool {
         let turn_over = self.fair.account(core, self.now);
         self.fair.enqueue(core, thread);
+        self.count_in(core, thread);
+        turn_over
+    }
+
+    /// Starts the threads that are due, in listed order.
+    pub(super) fn on_births(&mut self) {
+        while let Some(thread) =
+            self.unborn.pop_if(|thread| self.threads[*thread as usize].spec.start <= self.now)
+        {
+            let task = &mut self.threads[thread as usize];
+            task.status = Status::Awake;
+            if task.spec.remote {
+                self.agenda.set(task.core, self.now);
+                continue;
+            }
+            self.emit(Event::Woken { thread });
+            let core = if self.rank_of(thread) == FAIR {
+                let core = self.least_loaded_core(thread);
+                self.enqueue(core, thread);
+                Some(core)
+            } else {
+                self.queue_ranked(thread, false);
+                self.claim_core(thread)
+            };
+            core.into_iter().for_each(|core| self.request_reschedule(core, 0));
+        }
+        let next = self.unborn.last().map_or(NEVER, |&thread| self.threads[thread as usize].spec.start);
+        self.agenda.set(BIRTH_SLOT, next);
+    }
+
+    #[inline]
+    pub(super) fn count_in(&mut self, core: usize, thread: ThreadId) {
         self.threads[thread as usize].core = core;
         self.surplus += usize::from(self.cores[core].runnable > 0);
         self.cores[core].runnable += 1;
-        turn_over
     }
 
     #[inline]
@@ -33,7 +65,7 @@ impl Kernel {
     /// Ticks are simulated only while there is a choice to make.
     #[inline]
     pub(super) fn arm_scheduler(&mut self, core: usize) {
-        let mut due = self.cores[core].reschedule_at;
+        let mut due = self.cores[core].reschedule_at.min(self.cores[core].slice_ends);
         if self.cores[core].running.is_some() && self.fair.has_rivals(core) {
             if self.cores[core].next_tick <= self.now {
                 let tick = self.costs.scheduler_tick;
@@ -46,8 +78,14 @@ impl Kernel {
 
     /// The thread to poll, if one got an idle core and has nothing to finish first.
     pub(super) fn on_scheduler(&mut self, core: usize) -> Option<ThreadId> {
+        // As on paper, work that ends at this very instant is done, and does not queue again to say so.
+        if self.running_rank(core) != FAIR
+            && self.agenda.due(self.slot_index(core, Slot::Compute)) == self.now
+        {
+            return self.on_compute(core);
+        }
         let turn_over = self.fair.account(core, self.now);
-        let requested = self.cores[core].reschedule_at <= self.now;
+        let requested = self.cores[core].reschedule_at.min(self.cores[core].slice_ends) <= self.now;
         if !requested {
             self.balance_on_tick(core);
             if !turn_over {
@@ -79,13 +117,13 @@ impl Kernel {
     pub(super) fn suspend(&mut self, thread: ThreadId, status: Status) {
         let task = &mut self.threads[thread as usize];
         task.status = status;
-        let (core, spec) = (task.core, task.spec);
-        if let Status::AsleepUntil(expiry) = status {
-            self.start_timer(thread, expiry);
-        } else if !spec.background {
+        let (core, background, remote) = (task.core, task.spec.background, task.spec.remote);
+        if let Status::AsleepUntil { latest, .. } = status {
+            self.start_timer(thread, latest);
+        } else if !background {
             self.self_propelled -= 1;
         }
-        if spec.remote {
+        if remote {
             return;
         }
         self.fair.account(core, self.now);
@@ -105,7 +143,9 @@ impl Kernel {
     pub fn exit(&mut self, thread: ThreadId) {
         self.unfinished -= usize::from(!self.threads[thread as usize].spec.background);
         self.suspend(thread, Status::Exited);
-        self.emit(Event::Exited { thread });
+        if !self.threads[thread as usize].spec.remote {
+            self.emit(Event::Exited { thread });
+        }
     }
 
     /// `sched_yield`: the scheduler runs once the call, which takes `call`, is over.
@@ -120,8 +160,10 @@ impl Kernel {
 
     #[inline]
     fn choose(&mut self, core: usize) -> Option<ThreadId> {
-        let next = self.fair.pick(core);
-        self.cores[core].reschedule_at = NEVER;
+        let any_ranked = !self.ranked.is_empty() || self.running_rank(core) != FAIR;
+        let ranked = if any_ranked { self.choose_ranked(core) } else { None };
+        let next = ranked.or_else(|| self.fair.pick(core));
+        (self.cores[core].reschedule_at, self.cores[core].claimed_by_rank) = (NEVER, FAIR);
         if next == self.cores[core].running {
             self.arm_scheduler(core);
         }
@@ -131,7 +173,7 @@ impl Kernel {
     #[inline]
     fn leave(&mut self, core: usize, thread: ThreadId, runnable: bool) {
         self.threads[thread as usize].left_core_at = self.now;
-        self.cores[core].running = None;
+        (self.cores[core].running, self.cores[core].slice_ends) = (None, NEVER);
         self.set_busy_cores(self.busy_cores - 1);
         self.emit(Event::OffCore { thread, core: core as CoreId, runnable });
     }
@@ -144,6 +186,10 @@ impl Kernel {
         }
         self.cores[core].running = Some(thread);
         self.set_busy_cores(self.busy_cores + 1);
+        if self.rank_of(thread) != FAIR {
+            self.cores[core].slice_ends = self.end_of_slice(thread);
+            self.spread_ranked();
+        }
         self.arm_scheduler(core);
         self.emit(Event::OnCore { thread, core: core as CoreId });
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::os::{Call, Os};
-use super::wait_queue::WaitQueue;
+use super::wait_queue::{WaitQueue, Woke};
 
 pub struct Semaphore {
     tokens: Cell<u32>,
@@ -29,20 +29,23 @@ impl Semaphore {
         self.tokens.replace(self.tokens.get().saturating_sub(1)) > 0
     }
 
-    /// Takes a token, and calls `on_futile_wake` each time that it wakes to find none.
-    pub async fn wait(&self, os: &Os, on_futile_wake: impl Fn()) {
+    /// Takes a token, and calls `on_futile_wake` each time that it wakes to find none. False if the
+    /// thread was alerted first.
+    pub async fn wait(&self, os: &Os, on_futile_wake: impl Fn()) -> bool {
+        let mut alerted = false;
         self.registered.update(|count| count + 1);
-        while !self.try_wait() {
+        while !alerted && !self.try_wait() {
             // The kernel looks at the count once more before it puts the thread to sleep.
             os.spend(os.costs.syscall).await;
             if self.tokens.get() == 0 {
-                self.sleepers.wait(os, None).await;
+                alerted = self.sleepers.wait(os, None).await == Woke::TimedOut;
                 if self.tokens.get() == 0 {
                     on_futile_wake();
                 }
             }
         }
         self.registered.update(|count| count - 1);
+        !alerted
     }
 
     pub fn post(&self, os: &Os) -> Call {

@@ -2,7 +2,7 @@
 
 use super::agenda::NEVER;
 use super::wake::Waker;
-use super::{Kernel, Slot};
+use super::{Kernel, Slot, Status};
 use crate::events::ThreadId;
 use crate::time::Nanos;
 
@@ -42,10 +42,13 @@ impl Kernel {
     #[inline]
     fn arm_timer(&mut self, core: usize) {
         if !self.cores[core].interrupt_pending {
-            let due =
-                self.cores[core].timers.front().map_or(NEVER, |&(expiry, _)| expiry + self.costs.timer_slack);
+            let due = self.cores[core].timers.front().map_or(NEVER, |&(expiry, _)| expiry);
             self.set_slot(core, Slot::Timer, due.max(self.now));
         }
+    }
+
+    fn may_fire(&self, thread: ThreadId) -> bool {
+        matches!(self.threads[thread as usize].status, Status::AsleepUntil { earliest, .. } if earliest <= self.now)
     }
 
     /// Called twice for each interrupt: when it is raised, and when the core gets to it.
@@ -56,8 +59,7 @@ impl Kernel {
             return self.set_slot(core, Slot::Timer, self.now + latency);
         }
         let mut handling = 0;
-        while let Some(&(_, thread)) =
-            self.cores[core].timers.front().filter(|&&(expiry, _)| expiry <= self.now)
+        while let Some(&(_, thread)) = self.cores[core].timers.front().filter(|timer| self.may_fire(timer.1))
         {
             handling += self.wake(Waker { core, handing_over: false }, thread);
         }

@@ -1,4 +1,5 @@
-//! Sleeping threads in order of arrival, as a futex or a socket keeps them. Waking grants nothing.
+//! Sleeping threads as a futex keeps them: by real-time priority, then in order of arrival, whatever
+//! their nice values. Waking grants nothing.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -9,12 +10,13 @@ use crate::time::Nanos;
 
 #[derive(Default)]
 pub struct WaitQueue {
-    waiters: RefCell<VecDeque<ThreadId>>,
+    waiters: RefCell<VecDeque<(ThreadId, u8)>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Woke {
     Signalled,
+    /// Its deadline passed, or it was alerted.
     TimedOut,
 }
 
@@ -32,7 +34,12 @@ impl WaitQueue {
 
     #[inline]
     pub(super) fn join(&self, os: &Os) {
-        self.waiters.borrow_mut().push_back(os.thread);
+        let (mut waiters, priority) = (self.waiters.borrow_mut(), os.realtime_priority());
+        if priority == 0 {
+            return waiters.push_back((os.thread, 0));
+        }
+        let place = waiters.partition_point(|&(_, other)| other >= priority);
+        waiters.insert(place, (os.thread, priority));
     }
 
     /// A thread can be picked from when it joins until it runs again, even after its timer has fired.
@@ -46,7 +53,7 @@ impl WaitQueue {
             return Woke::Signalled;
         }
         let mut waiters = self.waiters.borrow_mut();
-        if let Some(place) = waiters.iter().position(|&waiter| waiter == os.thread) {
+        if let Some(place) = waiters.iter().position(|&(waiter, _)| waiter == os.thread) {
             waiters.remove(place);
         }
         Woke::TimedOut
@@ -55,13 +62,20 @@ impl WaitQueue {
     /// A futex wake: a system call even when nobody is asleep.
     pub fn wake_one(&self, os: &Os) -> Call {
         match self.waiters.borrow_mut().pop_front() {
-            Some(thread) => os.signal(thread, false),
+            Some((thread, _)) => os.signal(thread, false),
             None => os.spend(os.costs.syscall),
         }
     }
 
+    pub async fn wake_all(&self, os: &Os) {
+        let waiters = self.waiters.take();
+        // All are picked at once, so that none takes a timeout for the reason that it woke.
+        let cost = waiters.into_iter().map(|(thread, _)| os.pick(thread, false)).sum();
+        os.spend(cost).await;
+    }
+
     /// The wake-up inside a socket send, which hints that the sender will soon sleep.
     pub fn hand_over(&self, os: &Os) -> Call {
-        self.waiters.borrow_mut().pop_front().map_or(Call::DONE, |thread| os.signal(thread, true))
+        self.waiters.borrow_mut().pop_front().map_or(Call::DONE, |(thread, _)| os.signal(thread, true))
     }
 }

@@ -1,5 +1,6 @@
 //! Waking a thread: what it costs the waker, and how long until the sleeper runs.
 
+use super::ranked::FAIR;
 use super::{Kernel, Status};
 use crate::events::{Event, ThreadId};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
@@ -29,32 +30,44 @@ impl Kernel {
 
     pub(super) fn wake(&mut self, waker: Waker, thread: ThreadId) -> Nanos {
         let task = &mut self.threads[thread as usize];
-        let (spec, previous_core) = (task.spec, task.core);
+        let (background, remote, previous_core) = (task.spec.background, task.spec.remote, task.core);
         match task.status {
-            Status::Awake | Status::Exited => return self.costs.syscall,
-            Status::Asleep => self.self_propelled += usize::from(!spec.background),
-            Status::AsleepUntil(expiry) => self.cancel_timer(thread, expiry),
+            Status::Unborn | Status::Awake | Status::Exited => return self.costs.syscall,
+            Status::Asleep => self.self_propelled += usize::from(!background),
+            Status::AsleepUntil { latest, .. } => self.cancel_timer(thread, latest),
         }
         self.threads[thread as usize].status = Status::Awake;
-        if spec.remote {
+        if remote {
             self.agenda.set(previous_core, self.now);
             return 0;
         }
         self.emit(Event::Woken { thread });
-        let core = if self.fair.lingers(thread) { previous_core } else { self.place(waker, thread) };
+        let stays = self.fair.lingers(thread) || self.rank_of(thread) != FAIR;
+        let core = if stays { previous_core } else { self.place(waker, thread) };
         self.admit(core, thread, waker.core)
     }
 
     /// Queues the thread, tells the core if it has to act, and returns what that costs core `from`.
     pub(super) fn admit(&mut self, core: usize, thread: ThreadId, from: usize) -> Nanos {
+        if self.rank_of(thread) != FAIR {
+            self.queue_ranked(thread, false);
+            return match self.claim_core(thread) {
+                Some(core) => self.notify(core, from),
+                None => self.jitter.vary(self.costs.local_wake),
+            };
+        }
         let was_idle = self.cores[core].runnable == 0;
         let turn_over = self.enqueue(core, thread);
-        let preempts =
-            || self.cores[core].running.is_some() && (turn_over || self.fair.preempts(core, thread));
-        if !was_idle && !preempts() {
-            self.arm_scheduler(core);
-            return self.jitter.vary(self.costs.local_wake);
+        let runs_fair = self.cores[core].running.is_some() && self.running_rank(core) == FAIR;
+        if was_idle || runs_fair && (turn_over || self.fair.preempts(core, thread)) {
+            return self.notify(core, from);
         }
+        self.arm_scheduler(core);
+        self.jitter.vary(self.costs.local_wake)
+    }
+
+    /// Has `core` run its scheduler, and returns what that costs core `from`.
+    fn notify(&mut self, core: usize, from: usize) -> Nanos {
         if core == from {
             let call = self.jitter.vary(self.costs.local_wake);
             self.request_reschedule(core, call);

@@ -1,107 +1,15 @@
-//! Clients, and the sockets between them and the threads that serve them.
+//! A client: one thread that sends what is due, reads what has come back, and otherwise waits in `select`.
 
-use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
-use super::{Awaited, Thread, World};
+use super::World;
+use super::socket::Request;
 use crate::events::Event;
 use crate::scenario::{Client, limits};
-use crate::sim::kernel::{Os, WaitQueue, Woke};
+use crate::sim::kernel::Os;
 use crate::sim::random::Stream;
 use crate::time::{Nanos, SECOND};
-
-#[derive(Clone, Copy)]
-pub struct Request {
-    pub client: u16,
-    sent_at: Nanos,
-}
-
-pub struct Socket {
-    index: usize,
-    pub client: Client,
-    requests: RefCell<VecDeque<Request>>,
-    receivers: WaitQueue,
-    replies: RefCell<VecDeque<Request>>,
-    caller: WaitQueue,
-    /// Requests that have reached the socket and have not been answered.
-    with_server: Cell<u64>,
-}
-
-impl Socket {
-    pub fn new(index: usize, client: &Client) -> Self {
-        Self {
-            index,
-            client: client.clone(),
-            requests: RefCell::default(),
-            receivers: WaitQueue::default(),
-            replies: RefCell::default(),
-            caller: WaitQueue::default(),
-            with_server: Cell::new(0),
-        }
-    }
-
-    pub fn will_wake_receiver(&self) -> bool {
-        let most_outstanding = match self.client.rate {
-            None => self.client.count.into(),
-            Some(rate) if rate > 0.0 => limits::BACKLOG,
-            Some(_) => 0,
-        };
-        !self.receivers.is_empty() && self.with_server.get() < most_outstanding
-    }
-
-    /// With a timeout, the socket is polled first, and the thread tries again whenever that runs out.
-    pub async fn recv(&self, thread: &Thread<'_>, timeout: Option<Nanos>) -> Request {
-        let os = thread.os;
-        loop {
-            if let Some(timeout) = timeout
-                && !thread.without_gil(async || self.readable(thread, Some(os.now() + timeout)).await).await
-            {
-                thread.gil.run_python(os, os.costs.step).await;
-                continue;
-            }
-            let receive = async || {
-                if timeout.is_none() {
-                    self.readable(thread, None).await;
-                }
-                let request = self.requests.borrow_mut().pop_front();
-                os.spend(os.costs.socket_call).await;
-                request
-            };
-            if let Some(request) = thread.without_gil(receive).await {
-                return request;
-            }
-        }
-    }
-
-    async fn readable(&self, thread: &Thread<'_>, deadline: Option<Nanos>) -> bool {
-        let os = thread.os;
-        if deadline.is_some() {
-            os.spend(os.costs.syscall).await;
-        }
-        while self.requests.borrow().is_empty() {
-            let awaited = Some(Awaited::Request(self.index));
-            if thread.blocked_on(awaited, self.receivers.wait(os, deadline)).await == Woke::TimedOut {
-                return false;
-            }
-        }
-        true
-    }
-
-    pub async fn send(&self, thread: &Thread<'_>, reply: Request, has_timeout: bool) {
-        let os = thread.os;
-        if has_timeout {
-            thread.without_gil(async || os.spend(os.costs.syscall).await).await;
-        }
-        let deliver = async || {
-            os.spend(os.costs.socket_call).await;
-            self.with_server.update(|count| count - 1);
-            self.replies.borrow_mut().push_back(reply);
-            self.caller.hand_over(os).await;
-        };
-        thread.without_gil(deliver).await;
-    }
-}
 
 /// When a client's next requests are due.
 struct Schedule {
@@ -131,11 +39,10 @@ impl Schedule {
     }
 }
 
-/// One thread that sends what is due, reads what has come back, and otherwise waits in `select`.
-pub async fn run_client(os: &Os, world: &World, index: usize, stream: Stream) {
-    let socket = &world.sockets[index];
+pub async fn run_client(os: &Os, world: &World, client: u16, stream: Stream) {
+    let socket = world.sockets.socket(client);
     let Client { count, think, rate, .. } = socket.client;
-    let client = index as u16;
+
     let mut schedule =
         Schedule { fresh: if rate.is_some() { 0 } else { count }, due: BinaryHeap::new(), stream };
     schedule.add_arrival(0, rate.unwrap_or(0.0));
@@ -149,11 +56,7 @@ pub async fn run_client(os: &Os, world: &World, index: usize, stream: Stream) {
             let request = Request { client, sent_at: os.now() };
             os.emit(Event::RequestSent { client });
             os.spend(sending).await;
-            if socket.with_server.get() < limits::BACKLOG {
-                socket.with_server.update(|count| count + 1);
-                socket.requests.borrow_mut().push_back(request);
-                socket.receivers.hand_over(os).await;
-            }
+            world.sockets.deliver(os, request).await;
             os.spend(half_of_rest).await;
         } else if socket.replies.borrow().is_empty() {
             socket.caller.wait(os, schedule.next()).await;
@@ -163,7 +66,7 @@ pub async fn run_client(os: &Os, world: &World, index: usize, stream: Stream) {
             os.spend(half_of_rest).await;
             os.emit(Event::ReplyRead { client, latency: os.now() - reply.sent_at });
             if rate.is_none() {
-                schedule.due.push(Reverse(os.now() + think.0));
+                schedule.due.push(Reverse(os.now() + schedule.stream.draw(think)));
             }
         }
     }

@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use super::{Awaited, Thread};
 use crate::events::ThreadId;
 use crate::scenario::{GilKind, LockKind, Python};
-use crate::sim::kernel::{Os, Semaphore, WaitQueue};
+use crate::sim::kernel::{Inheritance, Os, Semaphore, WaitQueue};
 use crate::time::{MILLISECOND, Nanos};
 
 /// A `PyMutex` is handed directly to a thread that has been waiting for this long.
@@ -21,47 +22,68 @@ pub struct PyLock {
     spins: u32,
     /// The OS lock underneath, up to 3.12.
     semaphore: Semaphore,
-    /// A `PyMutex`'s parked threads, each with the time from which it is owed a hand-off.
-    parked: RefCell<VecDeque<(ThreadId, Nanos)>>,
-    parking_lot: WaitQueue,
+    /// A `PyMutex`'s parked threads, each with the time from which it is owed a hand-off, and its futex.
+    parked: RefCell<VecDeque<(ThreadId, Nanos, Rc<WaitQueue>)>>,
+    inheritance: Option<Inheritance>,
 }
 
 impl PyLock {
-    pub fn new(name: &str, python: Python) -> Self {
+    /// Only the OS can lend priority, so a lock that `inherits` is always one of its own.
+    pub fn new(name: &str, python: Python, inherits: bool) -> Self {
+        let kind =
+            if inherits && python.lock() == LockKind::PyMutex { LockKind::TriesFirst } else { python.lock() };
+        let spins = if python.gil() == GilKind::None { FREE_THREADED_SPINS } else { 0 };
+        Self { kind, spins, inheritance: inherits.then(Inheritance::default), ..Self::of_the_os(name) }
+    }
+
+    pub fn of_the_os(name: &str) -> Self {
         Self {
             name: name.to_owned(),
             owner: Cell::new(None),
-            kind: python.lock(),
-            spins: if python.gil() == GilKind::None { FREE_THREADED_SPINS } else { 0 },
+            kind: LockKind::TriesFirst,
+            spins: 0,
             semaphore: Semaphore::new(1),
             parked: RefCell::default(),
-            parking_lot: WaitQueue::default(),
+            inheritance: None,
         }
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.owner.get().is_none()
+    }
+
+    pub fn is_owned_by(&self, thread: ThreadId) -> bool {
+        self.owner.get() == Some(thread)
     }
 
     /// The owner that stands in `waiter`'s way. None if the lock is free, or on its way to `waiter`.
     pub fn blocks(&self, waiter: ThreadId) -> Option<ThreadId> {
-        let still_parked = || self.parked.borrow().iter().any(|&(parked, _)| parked == waiter);
+        let still_parked = || self.parked.borrow().iter().any(|&(parked, ..)| parked == waiter);
         self.owner.get().filter(|&owner| owner != waiter || self.kind != LockKind::PyMutex || still_parked())
     }
 
-    pub(super) async fn acquire(&self, thread: &Thread<'_>, awaited: Option<Awaited>) {
-        let me = Some(thread.os.thread);
+    pub(super) async fn acquire(&self, thread: &Thread<'_>, awaited: Awaited) {
+        let os = thread.os;
+        let become_owner = || {
+            self.owner.set(Some(os.thread));
+            self.inheritance.iter().for_each(|inheritance| inheritance.acquired(os));
+        };
         match self.kind {
             LockKind::PyMutex => self.lock_py_mutex(thread, awaited).await,
-            LockKind::TriesFirst if self.semaphore.try_wait() => self.owner.set(me),
+            LockKind::TriesFirst if self.semaphore.try_wait() => become_owner(),
             // The lock comes first and the GIL second, so the thread owns it all the while it waits for the GIL.
             _ => {
                 let wait = async || {
-                    thread.blocked_on(awaited, self.semaphore.wait(thread.os, || {})).await;
-                    self.owner.set(me);
+                    self.inheritance.iter().for_each(|inheritance| inheritance.wait_begins(os));
+                    thread.blocked_on(awaited, async || self.semaphore.wait(os, || {}).await).await;
+                    become_owner();
                 };
                 thread.without_gil(wait).await;
             }
         }
     }
 
-    async fn lock_py_mutex(&self, thread: &Thread<'_>, awaited: Option<Awaited>) {
+    async fn lock_py_mutex(&self, thread: &Thread<'_>, awaited: Awaited) {
         let os = thread.os;
         let fair_from = os.now() + FAIR_AFTER;
         let mut spins = 0;
@@ -75,8 +97,9 @@ impl PyLock {
                 if self.owner.get().is_none() {
                     return false;
                 }
-                self.parked.borrow_mut().push_back((os.thread, fair_from));
-                thread.blocked_on(awaited, self.parking_lot.wait(os, None)).await;
+                let futex = Rc::new(WaitQueue::default());
+                self.parked.borrow_mut().push_back((os.thread, fair_from, futex.clone()));
+                thread.blocked_on(awaited, async || futex.wait(os, None).await).await;
                 self.owner.get() == Some(os.thread)
             };
             let handed_over = thread.without_gil(park).await;
@@ -90,12 +113,13 @@ impl PyLock {
     pub async fn release(&self, os: &Os) {
         self.owner.set(None);
         if self.kind != LockKind::PyMutex {
-            return self.semaphore.post(os).await;
+            self.semaphore.post(os).await;
+            return self.inheritance.iter().for_each(|inheritance| inheritance.released(os));
         }
         let first = self.parked.borrow_mut().pop_front();
-        if let Some((next, fair_from)) = first {
+        if let Some((next, fair_from, futex)) = first {
             self.owner.set((os.now() > fair_from).then_some(next));
-            self.parking_lot.wake_one(os).await;
+            futex.wake_one(os).await;
         }
     }
 }

@@ -1,105 +1,250 @@
-//! One Python thread, working through its steps.
+//! One Python thread: its life, its passes over its steps, and its dealings with the GIL.
 
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use super::program::Op;
-use super::{Awaited, Request, World};
+use super::program::{Op, Program};
+use super::socket::Request;
+use super::world::Process;
+use super::{Awaited, Interpreter, World};
 use crate::events::{Blocker, Event};
-use crate::scenario::Repeat;
-use crate::sim::gil::Gil;
+use crate::scenario::Length;
+use crate::sim::cast::PythonPart;
+use crate::sim::gil::Reason;
 use crate::sim::kernel::Os;
+use crate::sim::random::Stream;
 use crate::time::Nanos;
 
 pub struct Thread<'a> {
-    pub os: &'a Os,
-    pub gil: &'a Gil,
-    pub world: &'a World,
+    pub(super) os: &'a Os,
+    pub(super) world: &'a World,
+    pub(super) part: PythonPart,
+    pub(super) interpreter: &'a Interpreter,
+    process: &'a Process,
+    program: &'a Program,
+    pub(super) stream: RefCell<Stream>,
+    /// The requests that it has taken and not answered, oldest first.
+    pub(super) requests: RefCell<VecDeque<Request>>,
+    /// The request whose client's steps it is running, and whether its socket has a timeout.
+    pub(super) serving: Cell<Option<(Request, bool)>>,
 }
 
 /// The thread raised an exception, which ends it.
-struct Raised;
+pub(super) struct Raised;
 
-impl Thread<'_> {
-    pub async fn run(&self, group: usize, passes: Repeat) {
-        let Self { os, gil, world } = self;
-        let passes = if let Repeat::Times(passes) = passes { passes } else { u64::MAX };
-        let mut requests = VecDeque::new();
-        let mut pass_started = os.now();
-        gil.take(os).await;
-        'passes: for _ in 0..passes {
-            for op in &world.programs[group] {
-                let mut python = os.costs.step;
-                if let Op::Python(time) = op {
-                    python += time;
-                } else if self.perform(op, &mut requests).await.is_err() {
-                    break 'passes;
+/// A list of steps that is being run, and how often more.
+struct Frame<'a> {
+    body: &'a [Op],
+    next: usize,
+    passes_left: u64,
+    pass_started: Nanos,
+}
+
+impl<'a> Thread<'a> {
+    pub fn new(os: &'a Os, world: &'a World, part: PythonPart, stream: Stream) -> Self {
+        Self {
+            os,
+            world,
+            part,
+            interpreter: &world.interpreters[part.interpreter],
+            process: &world.processes[part.process],
+            program: &world.programs[part.group],
+            stream: RefCell::new(stream),
+            requests: RefCell::default(),
+            serving: Cell::new(None),
+        }
+    }
+
+    pub async fn run(&self) {
+        let (os, PythonPart { passes, period, .. }) = (self.os, self.part);
+        self.start_process().await;
+        let mut frames = Vec::new();
+        let mut due = os.now();
+        let announce = |due: Nanos, later: u64| {
+            if let Some((_, deadline)) = period.filter(|_| passes > 0) {
+                os.emit(Event::PassDue {
+                    thread: os.thread,
+                    by: due + deadline,
+                    later: later.try_into().unwrap_or(u32::MAX),
+                });
+            }
+        };
+        announce(due, passes.saturating_sub(1));
+        self.interpreter.gil.take(os).await;
+        for later in (0..passes).rev() {
+            if self.pass(&mut frames).await.is_err() {
+                break;
+            }
+            let took = os.now() - due;
+            os.emit(Event::LoopDone { thread: os.thread, took });
+            let Some((period, deadline)) = period else {
+                due += took;
+                continue;
+            };
+            if took > deadline {
+                os.emit(Event::DeadlineMissed { thread: os.thread });
+            }
+            due += period;
+            if later > 0 {
+                announce(due, later - 1);
+                if due > os.now() {
+                    self.sleep_until(due).await;
                 }
-                gil.run_python(os, python).await;
             }
-            let now = os.now();
-            os.emit(Event::LoopDone { thread: os.thread, took: now - pass_started });
-            pass_started = now;
         }
-        gil.leave(os).await;
+        self.interpreter.gil.release(os, Reason::Exit).await;
+        let crew = &self.world.crews[self.part.group][self.part.copy];
+        if crew.unfinished.replace(crew.unfinished.get() - 1) == 1 {
+            crew.finished.set(os).await;
+        }
     }
 
-    async fn perform(&self, op: &Op, requests: &mut VecDeque<Request>) -> Result<(), Raised> {
-        let Self { os, world, .. } = self;
-        match *op {
-            Op::Python(time) => self.gil.run_python(os, time).await,
-            Op::Native(time) => self.without_gil(async || os.work(time).await).await,
-            Op::NativeHeld(time) => os.work(time).await,
-            Op::Io(time) => self.without_gil(async || self.io(time).await).await,
-            Op::Recv { client, timeout } => {
-                requests.push_back(world.sockets[client].recv(self, timeout).await)
-            }
-            Op::Send { client, has_timeout } => {
-                let held = requests.iter().position(|request| usize::from(request.client) == client);
-                let Some(request) = held.and_then(|place| requests.remove(place)) else {
-                    world.failed_send.update(|earlier| earlier.or(Some((os.thread, client))));
-                    return Err(Raised);
+    async fn start_process(&self) {
+        let startup = self.process.startup.take();
+        if startup > 0 {
+            self.os.work(startup).await;
+            self.process.started.set(self.os).await;
+        }
+        if !self.process.started.is_set() {
+            self.os.emit(Event::Awaits { thread: self.os.thread, what: Blocker::Peer });
+            self.process.started.wait(self.os, None).await;
+        }
+    }
+
+    #[inline]
+    async fn pass(&self, frames: &mut Vec<Frame<'a>>) -> Result<(), Raised> {
+        let os = self.os;
+        let enter = |body, passes_left| Frame { body, next: 0, passes_left, pass_started: os.now() };
+        let mut frame = enter(&self.program.ops, 1);
+        loop {
+            let Some(op) = frame.body.get(frame.next) else {
+                if os.now() == frame.pass_started {
+                    // On a machine with no costs, this is all that keeps a loop from taking no time.
+                    os.spend(1).await;
+                }
+                frame = match frame.passes_left {
+                    1 => match frames.pop() {
+                        Some(outer) => outer,
+                        None => return Ok(()),
+                    },
+                    more => enter(frame.body, more - 1),
                 };
-                world.sockets[client].send(self, request, has_timeout).await;
+                continue;
+            };
+            frame.next += 1;
+            let mut python = os.costs.step;
+            match op {
+                Op::Python(length) => python += self.paced(self.draw(*length)),
+                Op::Call(call) => self.call(call).await?,
+                Op::Repeat { times: 0, .. } => {}
+                Op::Repeat { times, body } => frames.push(std::mem::replace(&mut frame, enter(body, *times))),
+                Op::Serve { pool, timeout } => {
+                    let request = self.world.sockets.recv(self, *pool, *timeout).await;
+                    self.serving.set(Some((request, timeout.is_some())));
+                    let handlers = &self.program.handlers;
+                    let (_, handler) =
+                        &handlers[handlers.partition_point(|&(client, _)| client < request.client)];
+                    frames.push(std::mem::replace(&mut frame, enter(handler, 1)));
+                }
             }
-            Op::Acquire(lock) => world.locks[lock].acquire(self, Some(Awaited::Lock(lock))).await,
-            Op::Release(lock) => world.locks[lock].release(os).await,
-            Op::Put(queue) => world.queues[queue].put(self, requests.pop_front()).await,
-            Op::Get(queue) => requests.extend(world.queues[queue].get(self, Awaited::Queue(queue)).await),
+            self.python(python).await;
         }
-        Ok(())
     }
 
-    async fn io(&self, time: Nanos) {
-        if time == 0 {
-            return self.os.spend(self.os.costs.syscall).await;
+    #[inline]
+    pub(super) fn draw(&self, length: Length) -> Nanos {
+        self.stream.borrow_mut().draw(length)
+    }
+
+    #[inline]
+    fn paced(&self, work: Nanos) -> Nanos {
+        if self.program.pace == 1.0 { work } else { (work as f64 * self.program.pace) as Nanos }
+    }
+
+    /// The evaluation loop: runs `work` of bytecode, with a poll point before, after and wherever needed.
+    pub(super) async fn python(&self, mut work: Nanos) {
+        let (os, gil) = (self.os, &self.interpreter.gil);
+        loop {
+            if self.has_signal() {
+                self.raise_keyboard_interrupt().await;
+            } else if gil.must_yield(os) {
+                gil.release(os, Reason::Forced).await;
+                gil.take(os).await;
+            } else if work == 0 {
+                return;
+            } else {
+                work = gil.run(os, work).await;
+            }
         }
-        self.awaits(Blocker::Io);
-        self.os.sleep(time).await;
+    }
+
+    #[inline]
+    fn has_signal(&self) -> bool {
+        self.process.signal_pending.get() && self.process.main == self.os.thread
+    }
+
+    /// Every thread is a daemon, so this ends the run and never returns.
+    fn raise_keyboard_interrupt(&self) -> std::future::Pending<()> {
+        self.world.interrupted.set(true);
+        std::future::pending()
     }
 
     /// `Py_BEGIN_ALLOW_THREADS`, the call, and `Py_END_ALLOW_THREADS`.
     #[inline]
     pub(super) async fn without_gil<T>(&self, call: impl AsyncFnOnce() -> T) -> T {
-        self.gil.release(self.os).await;
+        self.system_call(false, call).await
+    }
+
+    /// As `without_gil`, but some designs keep the GIL for a call that is `instant`: it will not block.
+    #[inline]
+    pub(super) async fn system_call<T>(&self, instant: bool, call: impl AsyncFnOnce() -> T) -> T {
+        let gil = &self.interpreter.gil;
+        let releases = !(instant && gil.is_kept_for_instant_calls());
+        if releases {
+            gil.release(self.os, Reason::Voluntary).await;
+        }
         let result = call().await;
-        self.gil.take(self.os).await;
+        if releases {
+            gil.take(self.os).await;
+        }
         result
     }
 
-    pub(super) fn awaits(&self, what: Blocker) {
-        self.os.emit(Event::Awaits { thread: self.os.thread, what });
+    pub(super) async fn sleep_until(&self, expiry: Nanos) {
+        let sleep =
+            async || self.blocked_on(Awaited::Timer, async || self.os.sleep_until(expiry).await).await;
+        self.without_gil(sleep).await;
     }
 
-    /// Awaits `wait`, on record as waiting for `awaited` in case that turns out to be a deadlock.
-    pub(super) async fn blocked_on<T>(&self, awaited: Option<Awaited>, wait: impl Future<Output = T>) -> T {
-        self.awaits(match awaited {
-            None | Some(Awaited::Lock(_)) => Blocker::Lock,
-            Some(Awaited::Queue(_)) => Blocker::Peer,
-            Some(Awaited::Request(_)) => Blocker::Io,
-        });
-        self.world.set_awaited(self.os, awaited);
-        let result = wait.await;
-        self.world.set_awaited(self.os, None);
+    /// Makes a wait, without the GIL and on record, so that a signal can end it or a deadlock be named.
+    #[inline]
+    pub(super) async fn blocked_on<T>(&self, awaited: Awaited, wait: impl AsyncFnOnce() -> T) -> T {
+        let (os, record) = (self.os, &self.world.threads[self.os.thread as usize].awaited);
+        let what = match awaited {
+            Awaited::Timer | Awaited::Request { .. } => Blocker::Io,
+            Awaited::Lock(_) | Awaited::Object(_) | Awaited::Internal => Blocker::Lock,
+            Awaited::Item(_) | Awaited::Room(_) | Awaited::Event(_) | Awaited::Group(_) => Blocker::Peer,
+        };
+        os.emit(Event::Awaits { thread: os.thread, what });
+        record.set(Some(awaited));
+        let signalled = || self.has_signal() && self.world.wakes_for_signals(os.thread);
+        if signalled() {
+            os.alert(os.thread);
+        }
+        let result = wait().await;
+        let signalled = signalled();
+        record.set(None);
+        if signalled {
+            Box::pin(self.handle_signal()).await;
+        }
         result
+    }
+
+    /// A handler is Python code, so it needs the GIL like any other.
+    #[cold]
+    async fn handle_signal(&self) {
+        self.os.clear_alert();
+        self.interpreter.gil.take(self.os).await;
+        self.raise_keyboard_interrupt().await;
     }
 }

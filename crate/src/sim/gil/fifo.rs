@@ -1,0 +1,65 @@
+//! A fair queue, as in Ruby: each release hands the GIL to the longest waiter, and a holder yields once
+//! it has kept somebody waiting for a slice. The slice is the switch interval.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::{Design, Reason};
+use crate::events::{Event, GilId, ThreadId};
+use crate::scenario::Scenario;
+use crate::sim::kernel::{Os, WaitQueue};
+use crate::time::Nanos;
+
+#[derive(Default)]
+pub struct FifoGil {
+    id: GilId,
+    slice: Nanos,
+    /// The holder, or the thread that it has been handed to.
+    owner: Cell<Option<ThreadId>>,
+    /// Each waiter sleeps on its own futex, so that the OS has no say in the order.
+    line: RefCell<VecDeque<(ThreadId, Rc<WaitQueue>)>>,
+    slice_ends: Cell<Nanos>,
+}
+
+impl Design for FifoGil {
+    fn new(id: GilId, scenario: &Scenario) -> Self {
+        Self { id, slice: scenario.interpreter.switch_interval.0, ..Self::default() }
+    }
+
+    async fn take(&self, os: &Os) {
+        let thread = os.thread;
+        if let Some(owner) = self.owner.get() {
+            os.emit(Event::GilWanted { thread });
+            if self.line.borrow().is_empty() {
+                self.slice_ends.set(os.now() + self.slice);
+                os.interrupt(owner);
+            }
+            let turn = Rc::new(WaitQueue::default());
+            self.line.borrow_mut().push_back((thread, turn.clone()));
+            turn.wait(os, None).await;
+        }
+        self.owner.set(Some(thread));
+        self.slice_ends.set(os.now() + self.slice);
+        os.emit(Event::GilTaken { thread, gil: self.id });
+    }
+
+    async fn release(&self, os: &Os, _: Reason) {
+        os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
+        let next = self.line.borrow_mut().pop_front();
+        self.owner.set(next.as_ref().map(|&(thread, _)| thread));
+        if let Some((_, turn)) = next {
+            turn.wake_one(os).await;
+        }
+    }
+
+    fn must_yield(&self, os: &Os) -> bool {
+        !self.line.borrow().is_empty() && os.now() >= self.slice_ends.get()
+    }
+
+    async fn run(&self, os: &Os, work: Nanos) -> Nanos {
+        let alone = self.line.borrow().is_empty();
+        let stretch = if alone { work } else { work.min(self.slice_ends.get().saturating_sub(os.now())) };
+        work - stretch + os.work_until_interrupted(stretch).await
+    }
+}

@@ -1,0 +1,55 @@
+//! David Beazley's proposal: a thread that does I/O takes the GIL from one that only computes, at once.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use super::new::NewGil;
+use super::{Design, Reason};
+use crate::events::{GilId, ThreadId};
+use crate::scenario::Scenario;
+use crate::sim::kernel::{Condvar, Os};
+
+pub struct PriorityGil {
+    gil: NewGil,
+    /// The threads whose last release was forced. Every thread starts as I/O-bound.
+    cpu_bound: RefCell<BTreeSet<ThreadId>>,
+    /// I/O-bound threads wait here, and are woken first.
+    favoured: Condvar,
+}
+
+impl Design for PriorityGil {
+    fn new(id: GilId, scenario: &Scenario) -> Self {
+        Self { gil: NewGil::new(id, scenario), cpu_bound: RefCell::default(), favoured: Condvar::default() }
+    }
+
+    async fn take(&self, os: &Os) {
+        let is_cpu_bound = |thread| self.cpu_bound.borrow().contains(&thread);
+        self.gil.approach(os).await;
+        while self.gil.locked.get() {
+            if is_cpu_bound(os.thread) {
+                self.gil.wait_one_interval(os, &self.gil.freed).await;
+                continue;
+            }
+            if self.gil.last_holder.get().is_some_and(is_cpu_bound) {
+                self.gil.request_drop(os);
+            }
+            self.gil.wait_one_interval(os, &self.favoured).await;
+        }
+        self.gil.claim(os).await;
+    }
+
+    async fn release(&self, os: &Os, reason: Reason) {
+        match reason {
+            Reason::Forced => self.cpu_bound.borrow_mut().insert(os.thread),
+            _ => self.cpu_bound.borrow_mut().remove(&os.thread),
+        };
+        self.gil
+            .unlock(os, || if self.favoured.has_waiters() { &self.favoured } else { &self.gil.freed })
+            .await;
+        self.gil.await_successor(os, reason).await;
+    }
+
+    fn must_yield(&self, os: &Os) -> bool {
+        self.gil.must_yield(os)
+    }
+}

@@ -1,0 +1,187 @@
+//! Shared objects and their reference counts, with a GIL and under each way of doing without one.
+
+use std::cell::Cell;
+
+use super::lock::PyLock;
+use super::{Awaited, Thread};
+use crate::analysis::{Fate, ObjectReport};
+use crate::events::{Event, ThreadId};
+use crate::scenario::{GilKind, Interpreter, Refcounts, limits};
+use crate::time::{MICROSECOND, Nanos, to_millis};
+
+/// On a free-threaded build, touches go in batches of about this long.
+const BATCH: Nanos = 20 * MICROSECOND;
+
+pub struct Object {
+    pub lock: PyLock,
+    /// What the object says, and how many references there really are. The program itself has one.
+    count: Cell<i64>,
+    references: Cell<i64>,
+    freed_at: Cell<Option<Nanos>>,
+    last_writer: Cell<Option<ThreadId>>,
+}
+
+pub struct Touch {
+    objects: Vec<usize>,
+    times: u64,
+    each: Nanos,
+    protection: Protection,
+}
+
+#[derive(Clone, Copy)]
+enum Protection {
+    Gil,
+    FreeThreading,
+    Instead(Refcounts),
+}
+
+impl Object {
+    pub fn new(name: &str) -> Self {
+        let (count, references) = (Cell::new(1), Cell::new(1));
+        Self {
+            lock: PyLock::of_the_os(name),
+            count,
+            references,
+            freed_at: Cell::new(None),
+            last_writer: Cell::new(None),
+        }
+    }
+
+    pub fn report(&self, process: &str) -> ObjectReport {
+        let excess = self.count.get() - self.references.get();
+        let fate = match (self.freed_at.get(), excess) {
+            (Some(_), _) => Fate::Freed,
+            (None, 0) => Fate::Intact,
+            (None, 1..) => Fate::Leaked,
+            (None, _) => Fate::Undercounted,
+        };
+        ObjectReport {
+            name: self.lock.name.clone(),
+            process: process.to_owned(),
+            fate,
+            refcount: self.count.get(),
+            references: self.references.get(),
+            freed_at_ms: self.freed_at.get().map(to_millis),
+        }
+    }
+
+    /// What it costs this thread to get the object's memory from whoever wrote to it last.
+    fn fetch(&self, thread: &Thread) -> Nanos {
+        let me = thread.os.thread;
+        if self.last_writer.replace(Some(me)).is_some_and(|last| last != me) {
+            thread.os.costs.cache_transfer
+        } else {
+            0
+        }
+    }
+
+    /// `Py_INCREF` or `Py_DECREF` as a processor does it: read, add, write.
+    async fn add_unprotected(&self, thread: &Thread<'_>, change: i64) {
+        let (os, read) = (thread.os, self.count.get());
+        os.spend(instruction(thread) + self.fetch(thread)).await;
+        if self.freed_at.get().is_some() {
+            return;
+        }
+        self.references.update(|references| references + change);
+        if self.count.replace(read + change) != read {
+            os.emit(Event::UpdateLost { thread: os.thread });
+        }
+        if read + change == 0 {
+            self.freed_at.set(Some(os.now()));
+            os.emit(Event::FreedInUse { thread: os.thread });
+        }
+    }
+}
+
+fn instruction(thread: &Thread) -> Nanos {
+    thread.os.costs.hundred_light_instructions / 100
+}
+
+impl Touch {
+    pub fn new(objects: Vec<usize>, times: u64, each: Nanos, interpreter: &Interpreter) -> Self {
+        let protection = match (interpreter.refcounts, interpreter.gil_kind()) {
+            (Some(refcounts), _) => Protection::Instead(refcounts),
+            (None, GilKind::None) => Protection::FreeThreading,
+            (None, _) => Protection::Gil,
+        };
+        Self { objects, times, each: (each as f64 * interpreter.pace()).round() as Nanos, protection }
+    }
+
+    pub async fn run(&self, thread: &Thread<'_>) {
+        let mut left = self.times;
+        while left > 0 {
+            left -= match self.protection {
+                // Threads switch only between instructions, and a count changes within one.
+                Protection::Gil => {
+                    let touches = left.min(limits::TIME / self.each).max(1);
+                    thread.python(touches * self.each).await;
+                    touches
+                }
+                Protection::FreeThreading => self.batch(thread, left).await,
+                Protection::Instead(Refcounts::Unprotected) => self.unprotected(thread, left).await,
+                Protection::Instead(Refcounts::Locked) => self.locked(thread, left).await,
+            };
+            thread.python(0).await;
+        }
+    }
+
+    fn objects<'a>(&self, thread: &Thread<'a>) -> impl Iterator<Item = (usize, &'a Object)> {
+        let objects = &thread.interpreter.objects;
+        self.objects.iter().map(move |&index| (index, &objects[index]))
+    }
+
+    /// Counts stay right, but an object's memory is in one core's cache at a time: each touch waits while
+    /// it goes round the other cores that are using it.
+    async fn batch(&self, thread: &Thread<'_>, left: u64) -> u64 {
+        let (os, threads) = (thread.os, &thread.world.threads);
+        let own = &threads[os.thread as usize];
+        own.touching.borrow_mut().clone_from(&self.objects);
+        let uses = |other: ThreadId, object| {
+            let other = threads.get(other as usize).filter(|other| other.interpreter == own.interpreter);
+            other.is_some_and(|other| other.touching.borrow().contains(object))
+        };
+        let rivals: u64 =
+            self.objects.iter().map(|object| os.others_running(|other| uses(other, object))).sum();
+        let touches = left.min(1 + BATCH / self.each);
+        os.work(touches * self.each).await;
+        os.spend((touches * rivals).saturating_mul(os.costs.cache_transfer).min(limits::TIME)).await;
+        own.touching.borrow_mut().clear();
+        touches
+    }
+
+    async fn unprotected(&self, thread: &Thread<'_>, left: u64) -> u64 {
+        let counting = 2 * instruction(thread) * self.objects.len() as u64;
+        let unobserved = thread.os.work_unobserved(self.each, counting, left - 1);
+        for (_, object) in self.objects(thread) {
+            object.add_unprotected(thread, 1).await;
+        }
+        self.work_once(thread).await;
+        for (_, object) in self.objects(thread) {
+            object.add_unprotected(thread, -1).await;
+        }
+        unobserved + 1
+    }
+
+    async fn locked(&self, thread: &Thread<'_>, left: u64) -> u64 {
+        let os = thread.os;
+        let all_free = self.objects(thread).all(|(_, object)| object.lock.is_free());
+        let locking = 2 * os.costs.atomic * self.objects.len() as u64;
+        let unobserved = if all_free { os.work_unobserved(self.each, locking, left - 1) } else { 0 };
+        for (index, object) in self.objects(thread) {
+            object.lock.acquire(thread, Awaited::Object(index)).await;
+            os.spend(os.costs.atomic + object.fetch(thread)).await;
+        }
+        self.work_once(thread).await;
+        for (_, object) in self.objects(thread) {
+            os.spend(os.costs.atomic).await;
+            object.lock.release(os).await;
+        }
+        unobserved + 1
+    }
+
+    /// Never quite the same twice, or two threads would stay in step for ever.
+    async fn work_once(&self, thread: &Thread<'_>) {
+        let factor = thread.stream.borrow_mut().around_one(thread.os.costs.jitter);
+        thread.os.work(((self.each as f64 * factor).round() as Nanos).max(1)).await;
+    }
+}
