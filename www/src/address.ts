@@ -31,8 +31,12 @@ export class Address {
   }
 }
 
-export const viewSetting = (hash: string): string | undefined =>
-  new URLSearchParams(hash.slice(1)).get("view") ?? undefined;
+/** What follows the scenario in a link. */
+export type Settings = Partial<Record<"view" | "tab", string>>;
 
-export const fragmentOf = (link: string, view: string | undefined): string =>
-  view ? `${link}&view=${view}` : link;
+export const settingsIn = (hash: string): Settings => Object.fromEntries(new URLSearchParams(hash.slice(1)));
+
+export function fragmentOf(link: string, settings: Settings): string {
+  const pairs = String(new URLSearchParams(Object.entries(settings).filter(([, value]) => value)));
+  return pairs ? `${link}&${pairs}` : link;
+}

@@ -2,16 +2,18 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story } from "#types";
-import { Address, fragmentOf, viewSetting } from "./address.ts";
+import { Address, fragmentOf, settingsIn } from "./address.ts";
 import type { Chart, Framing, RunState } from "./chart.ts";
 import type { ControlEdit } from "./controls.ts";
 import { Part } from "./element.ts";
 import { defaultSheet, faultText, readLink } from "./model.ts";
+import type { Tab } from "./tabs.ts";
 import { outlineView, storyView } from "./views.ts";
 import "./chart.ts";
 import "./controls.ts";
 import "./header.ts";
 import "./json-view.ts";
+import "./tabs.ts";
 
 /** Edits from one source that follow each other this closely share a history entry. */
 const SAME_EDIT_MS = 1500;
@@ -22,6 +24,7 @@ export class App extends Part {
   @state() private story?: Story;
   @state() private stale = true;
   @state() private busy = true;
+  @state() private tab?: string;
   @state() private linkFaults?: Diagnostic[];
   /** The raised limit on work that the reader has typed or agreed to. */
   @state() private agreedLimit: string | null = null;
@@ -41,7 +44,9 @@ export class App extends Part {
     this.lastEdit = undefined;
     const { sheet, faults } = readLink(location.hash);
     this.linkFaults = faults;
-    this.run(sheet ?? this.sheet, { open: sheet && viewSetting(location.hash) });
+    const { view, tab } = settingsIn(location.hash);
+    this.tab = tab;
+    this.run(sheet ?? this.sheet, { open: sheet && view });
     if (sheet) this.record(false);
   }
 
@@ -65,7 +70,7 @@ export class App extends Part {
   }
 
   private get fragment(): string {
-    return fragmentOf(this.sheet.link, this.chart.viewSetting);
+    return fragmentOf(this.sheet.link, { view: this.chart.viewSetting, tab: this.tab });
   }
 
   /** A link that could not be read stays in the address bar, to be looked at or mended. */
@@ -78,13 +83,21 @@ export class App extends Part {
     this.edit(sheet, control, control === "python" ? "release" : "hold");
   }
 
-  private onJson({ detail: sheet }: CustomEvent<Sheet>): void {
+  /** An arrow function, because Lit would bind a method to the tab strip that renders it. */
+  private readonly onJson = ({ detail: sheet }: CustomEvent<Sheet>): void => {
     if (sheet.raised_limit !== this.sheet.raised_limit) this.agreedLimit = sheet.raised_limit;
+    // An edit may add a tab before this one, which must not open under the reader's hands.
+    this.tab = "json";
     this.edit(sheet, "json", "release");
-  }
+  };
 
   private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
     this.edit(sheet, sheet.link, { open: undefined });
+  }
+
+  private onTab({ detail: id }: CustomEvent<string>): void {
+    this.tab = id;
+    this.record(false);
   }
 
   private onStory({ detail: { story, over } }: CustomEvent<RunState>): void {
@@ -112,6 +125,15 @@ export class App extends Part {
     </div>`;
   }
 
+  private get tabs(): Tab[] {
+    const { sheet } = this;
+    const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
+    return [
+      // The first is open until the reader chooses.
+      tab("json", "JSON", html`<gil-json .sheet=${sheet} @edit=${this.onJson}></gil-json>`),
+    ];
+  }
+
   protected override render(): TemplateResult {
     const link = (): string => new URL(`#${this.fragment}`, location.href).href;
     return html`
@@ -129,7 +151,7 @@ export class App extends Part {
           <gil-controls .sheet=${this.sheet} @edit=${this.onControl}></gil-controls>
           ${outlineView(this.sheet.outline)}
         </section>
-        <gil-json class="card" .sheet=${this.sheet} @edit=${this.onJson}></gil-json>
+        <gil-tabs class="card" .tabs=${this.tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>
       </main>
     `;
   }

@@ -55,8 +55,7 @@ export class JsonView extends Part {
     const rows = Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, this.text.split("\n").length + 1));
     const faulty = this.faults.length > 0;
     return html`
-      <label class="heading" for="json">Scenario JSON</label>
-      <textarea id="json" rows=${rows} wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off"
+      <textarea aria-label="Scenario JSON" rows=${rows} wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off"
         aria-invalid=${faulty} aria-describedby="json-faults"
         .value=${live(this.text)} @input=${this.edited}></textarea>
       <ul id="json-faults" class="fault" aria-live="polite">${this.faults.map((fault) => this.renderFault(fault))}</ul>
