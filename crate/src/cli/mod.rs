@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::formats::python;
 use crate::run::run;
 use crate::scenario::{Diagnostics, Scenario, limits};
 
@@ -15,7 +16,8 @@ const BAD_INPUT: u8 = 2;
 const EXAMPLES: &str = "Examples:
   gilscope run convoy
   gilscope run scenario.json --seed 7 --json
-  gilscope run - < scenario.json";
+  gilscope run - < scenario.json
+  gilscope python convoy > convoy.py";
 
 /// Simulates CPython's GIL and the OS scheduler under it.
 #[derive(Parser)]
@@ -34,6 +36,11 @@ enum Command {
         /// Print the whole result as JSON.
         #[arg(long)]
         json: bool,
+    },
+    /// Prints a script that does the scenario's work on real CPython, and compares it with the prediction.
+    Python {
+        #[command(flatten)]
+        source: Source,
     },
 }
 
@@ -82,6 +89,11 @@ fn execute(command: Command) -> Result<String, Diagnostics> {
                 true => serde_json::to_string_pretty(&report).expect("a report's keys are all text"),
                 false => table::describe(&scenario, &report),
             })
+        }
+        Command::Python { source } => {
+            let scenario = source.scenario()?;
+            python::check(&scenario)?;
+            Ok(python::script(&scenario, &run(&scenario), python::TEMPLATE)?.trim_end().to_owned())
         }
     }
 }

@@ -1,0 +1,56 @@
+//! A scenario as a script that does the same work on real CPython.
+
+mod refusals;
+mod shared;
+mod steps;
+mod tables;
+mod template;
+mod text;
+
+pub use refusals::check;
+#[cfg(not(target_arch = "wasm32"))]
+pub use template::TEMPLATE;
+
+use self::shared::Shared;
+use self::steps::{Function, queues_carry};
+use crate::analysis::Report;
+use crate::scenario::{Diagnostics, Scenario};
+
+/// `predicted` is the scenario's simulated result, and `template` the text of the files in `template/`.
+pub fn script(scenario: &Scenario, predicted: &Report, template: &str) -> Result<String, Diagnostics> {
+    check(scenario)?;
+    let (mut shared, queues_carry) = (Shared::new(scenario), queues_carry(scenario));
+    let (names, functions): (Vec<String>, Vec<String>) = scenario
+        .threads
+        .iter()
+        .map(|group| Function::write(scenario, group, &mut shared, queues_carry))
+        .unzip();
+    if shared.needs.contains("long_native") {
+        shared.needs.remove("short_native");
+    }
+    let mut constants = tables::cast(scenario, &names, &mut shared);
+    constants.extend(tables::settings(scenario, predicted, &mut shared));
+
+    let mut parts = vec![shared.own.join("\n")];
+    parts.extend(functions);
+    parts.push(connect(&mut shared));
+    parts.push(constants.join("\n"));
+    parts.push(format!(
+        "# ---- What gilscope predicts\n\n{}",
+        tables::prediction(scenario, predicted).join("\n")
+    ));
+    parts.retain(|part| !part.is_empty());
+    Ok(template::fill(template, &shared.needs, &parts.join("\n\n\n")))
+}
+
+fn connect(shared: &mut Shared) -> String {
+    if shared.connected.is_empty() {
+        return String::new();
+    }
+    shared.needs.insert("connect");
+    let names: Vec<&str> = shared.connected.iter().map(|(name, _)| &**name).collect();
+    let lines: String =
+        shared.connected.iter().map(|(name, value)| format!("\n    {name} = {value}")).collect();
+    let purpose = "Gives this process its ends of the socket pairs.";
+    format!("def connect(pairs):\n    \"\"\"{purpose}\"\"\"\n    global {}{lines}", names.join(", "))
+}
