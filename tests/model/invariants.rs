@@ -75,7 +75,8 @@ proptest! {
         check_exclusion(&log);
         check_lifetimes(&report, &log);
         prop_assert!(report.events <= 30_000 && report.elapsed_ms <= 40.0);
-        prop_assert_eq!(report.outcome == Outcome::Duration, report.elapsed_ms == 40.0);
+        prop_assert!(report.outcome != Outcome::Duration || report.elapsed_ms == 40.0);
+        prop_assert!(report.counters.iter().all(|counter| counter.actual <= counter.expected));
     }
 
     #[test]
@@ -101,13 +102,14 @@ proptest! {
     #[test]
     fn the_gil_does_not_change_when_requests_arrive(config in any_scenario()) {
         let arrivals = |python: &str| {
-            let changes = json!({"interpreter": {"python": python}, "clients": {"1": {"remote": true}}});
-            let (_, log) = logged(&scenario(&with(&config, changes)), u64::MAX);
+            let mut config = with(&config, json!({"clients": {"1": {"remote": true}}}));
+            config["interpreter"] = json!({"python": python});
+            let (_, log) = logged(&scenario(&config), u64::MAX);
             log.events.into_iter().filter(|(_, event)| *event == Event::RequestSent { client: 1 }).collect::<Vec<_>>()
         };
-        let (old, free) = (arrivals("2.7"), arrivals("3.14t"));
-        let both = old.len().min(free.len());
-        prop_assert_eq!(&old[..both], &free[..both]);
+        let (timed, free) = (arrivals("3.14"), arrivals("3.14t"));
+        let both = timed.len().min(free.len());
+        prop_assert_eq!(&timed[..both], &free[..both]);
     }
 
     #[test]

@@ -162,3 +162,58 @@ fn all_faults_are_reported_at_once_with_their_lines() {
     let expected = [("seed", 2), ("threads[0].cuont", 4), ("threads[0].steps[0].release", 5)];
     assert_eq!(found, expected.map(|(path, line)| (path.to_owned(), line)));
 }
+
+#[test]
+fn bad_combinations_name_their_field() {
+    let group = |changes: Value| json!({"threads": {"0": changes}});
+    let step = |step: Value| group(json!({"steps": [step]}));
+    let deep = (0..17).fold(json!({"io": "1ms"}), |inner, _| json!({"repeat": 1, "steps": [inner]}));
+    let deepest = format!("threads[0]{}.repeat", ".steps[0]".repeat(17));
+    for (changes, path, advice) in [
+        (json!({"interpreter": {"gil": "fair"}}), "interpreter.gil", "\"fifo\""),
+        (json!({"interpreter": {"gil": "fifo", "python": "3.14t"}}), "interpreter.gil", "3.2 to 3.15"),
+        (
+            json!({"interpreter": {"gil": "fifo", "refcounts": "locked"}}),
+            "interpreter.gil",
+            "removes the GIL",
+        ),
+        (
+            json!({"interpreter": {"refcounts": "locked", "python": "3.14t"}}),
+            "interpreter.refcounts",
+            "own way",
+        ),
+        (json!({"processes": {"mian": 2}}), "processes.mian", "\"main\""),
+        (json!({"processes": {"main": 100}, "threads": {"0": {"count": 100}}}), "threads", "limit of 4096"),
+        (json!({"locks": {"a": {"inherit": true}}}), "locks.a", "No thread uses"),
+        (json!({"queues": {"q": {"capacity": 0}}}), "queues.q.capacity", "too low"),
+        (json!({"signals": [{"at": "1ms", "process": "x"}]}), "signals[0].process", "\"main\""),
+        (
+            json!({"clients": [{"name": "c", "steps": [{"serve": "c"}]}]}),
+            "clients[0].steps[0].serve",
+            "already",
+        ),
+        (
+            with(&on_python(&json!({}), "3.9"), group(json!({"subinterpreter": true}))),
+            "threads[0].subinterpreter",
+            "3.12",
+        ),
+        (group(json!({"main": true, "count": 2})), "threads[0].main", "one main thread"),
+        (group(json!({"deadline": "1ms"})), "threads[0].deadline", "\"period\""),
+        (group(json!({"affinity": [2]})), "threads[0].affinity", "cores 0 to 1"),
+        (step(json!({"join": "a"})), "threads[0].steps[0].join", "own group"),
+        (step(json!({"join": "b"})), "threads[0].steps[0].join", "no group"),
+        (step(json!({"io": "1ms", "times": 2})), "threads[0].steps[0].times", "\"statement\" and \"touch\""),
+        (step(json!({"statement": "counter += 2"})), "threads[0].steps[0].statement", "\"counter += 1\""),
+        (step(json!({"touch": ["x", "x"]})), "threads[0].steps[0].touch", "twice"),
+        (step(json!({"io": {"uniform": ["2ms", "1ms"]}})), "threads[0].steps[0].io.uniform", "shortest"),
+        (step(json!({"io": {"normal": "1ms"}})), "threads[0].steps[0].io.normal", "\"lognormal\""),
+        (
+            step(json!({"repeat": 2, "steps": [{"release": "a"}]})),
+            "threads[0].steps[0].steps[0].release",
+            "acquire",
+        ),
+        (step(deep), &deepest, "limit of 16"),
+    ] {
+        assert_refused(&with(&minimal(), changes), path, advice);
+    }
+}

@@ -5,7 +5,8 @@
 use serde::Serialize;
 
 use super::keyword::keywords;
-use super::{Bytecodes, Python};
+use super::{Bytecodes, Costs, Python};
+use crate::time::Nanos;
 
 keywords! {
     Statement {
@@ -88,7 +89,26 @@ const PYTHON_3_9: Listing = Listing {
     ..PYTHON_2_7
 };
 
-/// Only function entry and backward jumps poll.
+/// Only function entry and backward jumps poll. The loop's test is at its foot.
+const PYTHON_3_12: Listing = Listing {
+    test: &[],
+    load_one: &[("LOAD_CONST", "1", false)],
+    inside_one: &[("RESUME", "", true), ("RETURN_CONST", "1", false)],
+    count_down: &[
+        ("LOAD_FAST", "n", false),
+        ("LOAD_CONST", "1", false),
+        ("BINARY_OP", "-=", false),
+        ("STORE_FAST", "n", false),
+        ("LOAD_FAST", "n", false),
+        ("LOAD_CONST", "0", false),
+        ("COMPARE_OP", ">", false),
+        ("POP_JUMP_IF_FALSE", "", false),
+        ("JUMP_BACKWARD", "", true),
+    ],
+    ..PYTHON_3_14
+};
+
+/// The test is back at the top, so more of each pass lies before the call's poll.
 const PYTHON_3_14: Listing = Listing {
     test: &[
         ("LOAD_FAST_BORROW", "n", false),
@@ -117,6 +137,7 @@ impl Statement {
         let listing = match python.bytecodes() {
             Bytecodes::Python27 => PYTHON_2_7,
             Bytecodes::Python39 => PYTHON_3_9,
+            Bytecodes::Python312 => PYTHON_3_12,
             Bytecodes::Python314 => PYTHON_3_14,
         };
         let plain = |&(name, argument, polls): &Row| Instruction {
@@ -150,10 +171,15 @@ impl Statement {
 }
 
 impl Instruction {
-    /// It allocates an object, writes to a dict, or builds or drops a frame.
-    pub fn is_heavy(&self) -> bool {
-        ["INPLACE_", "BINARY_", "STORE_GLOBAL", "CALL", "RETURN_"]
-            .iter()
-            .any(|kind| self.name.starts_with(kind))
+    /// The time that a hundred of these take.
+    pub fn cost(&self, costs: &Costs) -> Nanos {
+        let is_any = |kinds: &[&str]| kinds.iter().any(|kind| self.name.starts_with(kind));
+        if is_any(&["INPLACE_", "BINARY_", "STORE_GLOBAL", "CALL_FUNCTION"]) {
+            costs.hundred_heavy_instructions
+        } else if is_any(&["CALL", "RETURN_"]) {
+            costs.hundred_frame_instructions
+        } else {
+            costs.hundred_light_instructions
+        }
     }
 }

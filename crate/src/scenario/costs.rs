@@ -58,6 +58,12 @@ costs! {
         wake_latency_after_1ms from 0,
         /// The same, on a core idle for 5 ms or more.
         wake_latency_after_5ms from 0,
+        /// From a wake call to the thread preempting another on a busy core.
+        preempt_latency from 0,
+        /// How long a core takes to go to sleep. Until then, waking a thread on it needs no interrupt.
+        idle_entry from 0,
+        /// From a wake call to the thread running on a core that was still going to sleep.
+        wake_latency_before_sleep from 0,
         /// What the waker pays when another core has to be interrupted.
         remote_wake from 0,
         /// What the waker pays when no other core has to be interrupted.
@@ -66,6 +72,10 @@ costs! {
         context_switch from 0,
         /// A system call that does nothing, such as a wake call that finds nobody asleep.
         syscall from 0,
+        /// From a futex wait call to the kernel's last look at whether to sleep.
+        futex_wait from 0,
+        /// From a drop request or a signal to the running thread acting on it.
+        poll_latency from 0,
         /// Taking or releasing a mutex that nobody else wants.
         atomic from 0,
         /// A socket send or receive that wakes nobody.
@@ -74,20 +84,32 @@ costs! {
         timer_slack from 0,
         /// From a timer's expiry to its interrupt being handled on a busy core.
         timer_latency from 0,
+        /// The same, on a core idle for 50 µs.
+        timer_latency_after_50us from 0,
+        /// The same, on a core idle for 1 ms.
+        timer_latency_after_1ms from 0,
+        /// The same, on a core idle for 5 ms or more.
+        timer_latency_after_5ms from 0,
+        /// Programming a core's timer chip, for a timer that is to fire before any other.
+        timer_arm from 0,
         /// How often the scheduler checks on a running thread.
         scheduler_tick from 1_000,
         /// How long a thread may run before another gets a turn.
         time_slice from 1_000,
         /// For how long after running a thread counts as tied to its core's cache.
         cache_hot from 0,
+        /// Extra time to resume a thread once others have had its core for `cache_hot`.
+        cache_refill from 0,
         /// Python time for a hundred ticks of the old GIL.
         hundred_ticks from 100,
         /// Python time around each step: the loop, the call and its arguments.
         step from 0,
         /// A hundred instructions that only move values or jump.
-        hundred_light_instructions from 100,
-        /// A hundred instructions that allocate, write to a dict, call or return.
-        hundred_heavy_instructions from 100,
+        hundred_light_instructions from 1,
+        /// A hundred instructions that push or pop a frame.
+        hundred_frame_instructions from 1,
+        /// A hundred instructions that allocate an object or write to a dict.
+        hundred_heavy_instructions from 1,
         /// One check of the old GIL that nobody else wants, with a signal pending.
         idle_check from 0,
         /// Fetching memory that another core has just written.
@@ -104,6 +126,8 @@ costs! {
         busy_neighbour_slowdown,
         /// How far the 10th and 90th percentiles of a latency lie from its median.
         jitter,
+        /// The same, for calls that take less than a microsecond.
+        call_jitter,
         /// The share of latencies that take two to ten times as long, because the host was busy.
         stall_share,
     }

@@ -30,7 +30,7 @@ pub(crate) use interpreter::with_unshipped_gils;
 pub use interpreter::{Interpreter, Refcounts, UnshippedGil};
 pub use keyword::Keyword;
 pub use length::Length;
-pub use profile::{OldLock, Profile, Scheduler};
+pub use profile::{OldLock, Profile, Provenance, Scheduler, WakeOrder};
 pub use python::{Bytecodes, GilKind, LockKind, Python};
 pub use read::read;
 pub use resources::{LockOptions, Process, QueueOptions, Signal};

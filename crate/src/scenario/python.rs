@@ -39,6 +39,7 @@ pub enum LockKind {
 pub enum Bytecodes {
     Python27,
     Python39,
+    Python312,
     Python314,
 }
 
@@ -90,10 +91,11 @@ impl Python {
     }
 
     pub fn bytecodes(self) -> Bytecodes {
-        match (self.since(3, 10), self.since(3, 2)) {
-            (true, _) => Bytecodes::Python314,
-            (false, true) => Bytecodes::Python39,
-            (false, false) => Bytecodes::Python27,
+        match (self.major, self.minor) {
+            (3, 14..) => Bytecodes::Python314,
+            (3, 10..) => Bytecodes::Python312,
+            (3, 2..) => Bytecodes::Python39,
+            _ => Bytecodes::Python27,
         }
     }
 

@@ -45,6 +45,7 @@ impl Sim {
             costs: machine.resolved_costs(),
             cores: casting.cast.cores,
             scheduler: machine.scheduler.unwrap_or(machine.profile.scheduler()),
+            wake_order: machine.profile.wake_order(),
             end: scenario.duration.0,
             max_events: scenario.max_events,
         };

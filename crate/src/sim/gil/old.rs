@@ -164,9 +164,10 @@ impl Lock {
     fn cost_of_waking_nobody(&self, os: &Os) -> Option<Nanos> {
         match self {
             Self::Semaphore(semaphore) => (!semaphore.has_sleepers()).then_some(os.costs.syscall),
-            Self::Flag { mutex, freed, .. } => {
-                (!freed.has_waiters() && !mutex.is_locked()).then_some(os.costs.atomic)
-            }
+            Self::Flag { mutex, freed, .. } => freed
+                .cost_of_waking_nobody(os)
+                .filter(|_| !mutex.is_locked())
+                .map(|signal| signal + os.costs.atomic),
         }
     }
 }

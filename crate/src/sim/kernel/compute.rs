@@ -59,7 +59,9 @@ impl Kernel {
             self.settle(core, thread);
         }
         let task = &mut self.threads[thread as usize];
-        (task.cut_short, task.work, task.interruptible) = (task.work, 0, false);
+        let before_noticing = self.jitter.call(self.costs.poll_latency).min(task.work);
+        (task.cut_short, task.work, task.interruptible) =
+            (task.work - before_noticing, before_noticing, false);
         if running {
             self.resume(core, thread);
         }

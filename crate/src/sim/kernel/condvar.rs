@@ -1,32 +1,63 @@
-//! A condition variable. Waiters are signalled in the order of their current wait.
+//! A condition variable, in the form that the machine's C library gives it.
 
+use std::cell::Cell;
+
+use super::grouped_waiters::GroupedWaiters;
 use super::mutex::Mutex;
-use super::os::{Call, Os};
+use super::os::Os;
 use super::wait_queue::{WaitQueue, Woke};
+use crate::scenario::WakeOrder;
 use crate::time::Nanos;
 
 #[derive(Default)]
 pub struct Condvar {
-    waiters: WaitQueue,
+    in_order: WaitQueue,
+    /// Waiters in order that have not yet run again. While there are any, each signal is a system call.
+    registered: Cell<u32>,
+    grouped: GroupedWaiters,
 }
 
 impl Condvar {
+    #[inline]
     pub fn has_waiters(&self) -> bool {
-        !self.waiters.is_empty()
+        self.grouped.any_unsignalled() || !self.in_order.is_empty()
+    }
+
+    /// What a signal costs if it would wake nobody.
+    pub fn cost_of_waking_nobody(&self, os: &Os) -> Option<Nanos> {
+        (!self.has_waiters()).then_some(if self.registered.get() > 0 { os.costs.syscall } else { 0 })
     }
 
     /// Unlocks `mutex`, sleeps until signalled or until `deadline`, and locks it again.
     pub async fn wait(&self, os: &Os, mutex: &Mutex, deadline: Option<Nanos>) -> Woke {
-        self.waiters.join(os);
-        mutex.unlock(os).await;
-        let woke = self.waiters.sleep(os, deadline).await;
+        let woke = match os.wake_order {
+            WakeOrder::Arrival => {
+                self.registered.update(|count| count + 1);
+                self.in_order.join(os);
+                mutex.unlock(os).await;
+                let woke = self.in_order.sleep(os, deadline).await;
+                self.registered.update(|count| count - 1);
+                woke
+            }
+            WakeOrder::Glibc => {
+                let ticket = self.grouped.join();
+                mutex.unlock(os).await;
+                self.grouped.wait(os, ticket, deadline).await
+            }
+        };
         mutex.lock(os).await;
+        // glibc cannot tell whether other waiters are queued on the mutex, so it assumes that they are.
+        mutex.mark_contended();
         woke
     }
 
     /// Costs nothing when nobody waits.
     #[inline]
-    pub fn signal(&self, os: &Os) -> Call {
-        if self.has_waiters() { self.waiters.wake_one(os) } else { Call::DONE }
+    pub async fn signal(&self, os: &Os) {
+        if self.grouped.any_unsignalled() {
+            self.grouped.signal(os).await;
+        } else if self.registered.get() > 0 {
+            self.in_order.wake_one(os).await;
+        }
     }
 }

@@ -256,8 +256,6 @@ impl Fair {
         entity.lag = lag.clamp(-most, most);
         if std::mem::take(&mut entity.lingering) {
             queue.lingering_weight -= entity.weight;
-            // Lingering pays off a debt, but earns no credit.
-            entity.lag = entity.lag.min(0.0);
         }
     }
 }

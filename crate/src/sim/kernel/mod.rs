@@ -7,6 +7,7 @@ mod agenda;
 mod compute;
 mod condvar;
 mod fair;
+mod grouped_waiters;
 mod inheritance;
 mod jitter;
 mod mutex;
@@ -31,7 +32,7 @@ pub use inheritance::Inheritance;
 use inheritance::Loan;
 use jitter::Jitter;
 pub use mutex::Mutex;
-pub use os::Os;
+pub use os::{Call, Os};
 pub use semaphore::Semaphore;
 pub use spec::{Affinity, MachineSpec, Priority, ThreadSpec};
 use tables::{Core, Status, Thread};
@@ -39,7 +40,7 @@ pub use wait_queue::{WaitQueue, Woke};
 
 use super::random::Stream;
 use crate::events::{Event, ThreadId};
-use crate::scenario::{Costs, Scheduler};
+use crate::scenario::{Costs, Scheduler, WakeOrder};
 use crate::time::Nanos;
 
 /// A thread that has the machine to itself still returns to the main loop after this many events.
@@ -70,6 +71,7 @@ pub struct Kernel {
     now: Nanos,
     costs: Costs,
     scheduler: Scheduler,
+    wake_order: WakeOrder,
     agenda: Agenda,
     end_slot: usize,
     threads: Vec<Thread>,
@@ -100,7 +102,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(machine: &MachineSpec, specs: &[ThreadSpec], stream: Stream) -> Self {
-        let MachineSpec { costs, cores, scheduler, end, max_events } = *machine;
+        let MachineSpec { costs, cores, scheduler, wake_order, end, max_events } = *machine;
         let ids = || 0..specs.len() as ThreadId;
         let remote_threads: Vec<ThreadId> = ids().filter(|&thread| specs[thread as usize].remote).collect();
         let first_remote_slot = FIRST_CORE_SLOT + cores * SLOTS_PER_CORE;
@@ -113,6 +115,7 @@ impl Kernel {
             now: 0,
             costs,
             scheduler,
+            wake_order,
             agenda: Agenda::new(end_slot + 1),
             end_slot,
             threads: specs.iter().map(|&spec| Thread::new(spec, scheduler)).collect(),

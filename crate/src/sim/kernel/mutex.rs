@@ -20,11 +20,15 @@ impl Mutex {
     #[inline]
     pub async fn lock(&self, os: &Os) {
         while self.locked.replace(true) {
-            self.contended.set(true);
-            self.sleepers.wait(os, None).await;
+            self.mark_contended();
+            self.sleepers.wait_if(os, || self.locked.get() && self.contended.get(), None).await;
             // Others may still be asleep behind this thread.
-            self.contended.set(true);
+            self.mark_contended();
         }
+    }
+
+    pub(super) fn mark_contended(&self) {
+        self.contended.set(true);
     }
 
     #[inline]

@@ -7,12 +7,13 @@ use std::task::{Context, Poll};
 
 use super::{Kernel, Status};
 use crate::events::{Event, ThreadId};
-use crate::scenario::Costs;
+use crate::scenario::{Costs, WakeOrder};
 use crate::time::Nanos;
 
 pub struct Os {
     pub thread: ThreadId,
     pub costs: Rc<Costs>,
+    pub(super) wake_order: WakeOrder,
     pub(super) kernel: Rc<RefCell<Kernel>>,
 }
 
@@ -32,12 +33,13 @@ impl Future for Call {
 }
 
 impl Call {
-    pub(super) const DONE: Self = Self { done: true };
+    pub const DONE: Self = Self { done: true };
 }
 
 impl Os {
     pub fn new(thread: ThreadId, costs: Rc<Costs>, kernel: Rc<RefCell<Kernel>>) -> Self {
-        Self { thread, costs, kernel }
+        let wake_order = kernel.borrow().wake_order;
+        Self { thread, costs, wake_order, kernel }
     }
 
     pub fn now(&self) -> Nanos {
@@ -51,6 +53,13 @@ impl Os {
     /// Uses a core for `time` in the kernel or the C library.
     pub fn spend(&self, time: Nanos) -> Call {
         Call { done: self.kernel.borrow_mut().compute(self.thread, time, 0, false) }
+    }
+
+    /// As `spend`, with jitter: for short calls whose races decide who goes first.
+    pub fn spend_about(&self, time: Nanos) -> Call {
+        let mut kernel = self.kernel.borrow_mut();
+        let time = kernel.jitter.call(time);
+        Call { done: kernel.compute(self.thread, time, 0, false) }
     }
 
     /// Does work that takes `time` on an otherwise idle machine.
@@ -103,8 +112,16 @@ impl Os {
         self.kernel.borrow().threads[self.thread as usize].priority.realtime
     }
 
-    pub fn sleep_until(&self, expiry: Nanos) -> Call {
-        self.block(Some(expiry))
+    pub async fn sleep_until(&self, expiry: Nanos) {
+        self.arm_timer(expiry).await;
+        self.block(Some(expiry)).await;
+    }
+
+    /// Programming the timer chip is slow, and is needed only for the next timer to fire on this core.
+    #[inline]
+    pub(super) fn arm_timer(&self, expiry: Nanos) -> Call {
+        let is_next = self.kernel.borrow().would_fire_next(self.thread, expiry);
+        if is_next { self.spend_about(self.costs.timer_arm) } else { Call::DONE }
     }
 
     /// Lets any other thread that wants this core have it.

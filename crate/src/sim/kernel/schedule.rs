@@ -68,8 +68,7 @@ impl Kernel {
         let mut due = self.cores[core].reschedule_at.min(self.cores[core].slice_ends);
         if self.cores[core].running.is_some() && self.fair.has_rivals(core) {
             if self.cores[core].next_tick <= self.now {
-                let tick = self.costs.scheduler_tick;
-                self.cores[core].next_tick = self.now + tick - (self.now + self.tick_phase) % tick;
+                self.cores[core].next_tick = self.tick_after_now();
             }
             due = due.min(self.cores[core].next_tick);
         }
@@ -182,7 +181,10 @@ impl Kernel {
     #[inline]
     fn enter(&mut self, core: usize, thread: ThreadId, switch: bool) {
         if switch {
-            self.threads[thread as usize].overhead += self.jitter.vary(self.costs.context_switch);
+            let (task, costs) = (&mut self.threads[thread as usize], &self.costs);
+            let away = (self.now - task.left_core_at).min(costs.cache_hot);
+            let refill = (costs.cache_refill as f64 * away as f64 / costs.cache_hot.max(1) as f64) as Nanos;
+            task.overhead += self.jitter.vary(costs.context_switch) + self.jitter.call(refill);
         }
         self.cores[core].running = Some(thread);
         self.set_busy_cores(self.busy_cores + 1);

@@ -35,13 +35,14 @@ impl Semaphore {
         let mut alerted = false;
         self.registered.update(|count| count + 1);
         while !alerted && !self.try_wait() {
-            // The kernel looks at the count once more before it puts the thread to sleep.
-            os.spend(os.costs.syscall).await;
-            if self.tokens.get() == 0 {
-                alerted = self.sleepers.wait(os, None).await == Woke::TimedOut;
-                if self.tokens.get() == 0 {
-                    on_futile_wake();
-                }
+            let slept = Cell::new(false);
+            let is_empty = || {
+                slept.set(self.tokens.get() == 0);
+                slept.get()
+            };
+            alerted = self.sleepers.wait_if(os, is_empty, None).await == Woke::TimedOut;
+            if slept.get() && self.tokens.get() == 0 {
+                on_futile_wake();
             }
         }
         self.registered.update(|count| count - 1);

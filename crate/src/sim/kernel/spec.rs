@@ -1,12 +1,13 @@
 //! What the kernel is told about a machine and its threads.
 
-use crate::scenario::{Costs, Scheduler, limits};
+use crate::scenario::{Costs, Scheduler, WakeOrder, limits};
 use crate::time::Nanos;
 
 pub struct MachineSpec {
     pub costs: Costs,
     pub cores: usize,
     pub scheduler: Scheduler,
+    pub wake_order: WakeOrder,
     pub end: Nanos,
     pub max_events: u64,
 }

@@ -7,6 +7,18 @@ use crate::events::ThreadId;
 use crate::time::Nanos;
 
 impl Kernel {
+    pub(super) fn would_fire_next(&self, thread: ThreadId, expiry: Nanos) -> bool {
+        let task = &self.threads[thread as usize];
+        let soon = expiry < self.now + self.costs.scheduler_tick && !task.spec.remote;
+        soon && expiry < self.tick_after_now()
+            && self.cores[task.core].timers.front().is_none_or(|&(first, _)| expiry < first)
+    }
+
+    pub(super) fn tick_after_now(&self) -> Nanos {
+        let tick = self.costs.scheduler_tick;
+        self.now + tick - (self.now + self.tick_phase) % tick
+    }
+
     pub(super) fn start_timer(&mut self, thread: ThreadId, expiry: Nanos) {
         let task = &self.threads[thread as usize];
         let core = task.core;
@@ -55,12 +67,23 @@ impl Kernel {
     pub(super) fn on_timer(&mut self, core: usize) {
         if !self.cores[core].interrupt_pending {
             self.cores[core].interrupt_pending = true;
-            let latency = self.interrupt_latency(core);
+            let costs = &self.costs;
+            let by_depth = [
+                costs.timer_latency,
+                costs.timer_latency_after_50us,
+                costs.timer_latency_after_1ms,
+                costs.timer_latency_after_5ms,
+            ];
+            let latency = self.latency_by_depth(core, by_depth);
             return self.set_slot(core, Slot::Timer, self.now + latency);
         }
         let mut handling = 0;
         while let Some(&(_, thread)) = self.cores[core].timers.front().filter(|timer| self.may_fire(timer.1))
         {
+            if handling == 0 && self.cores[core].running.is_some() {
+                // The timer chip is set for its next interrupt on the way into the woken thread.
+                self.threads[thread as usize].overhead += self.jitter.vary(self.costs.timer_arm);
+            }
             handling += self.wake(Waker { core, handing_over: false }, thread);
         }
         self.steal(core, handling);

@@ -32,6 +32,18 @@ impl WaitQueue {
         self.sleep(os, deadline)
     }
 
+    /// A futex wait: enters the kernel, and sleeps only if the reason to `still_holds` by then.
+    #[inline]
+    pub(super) async fn wait_if(
+        &self,
+        os: &Os,
+        still_holds: impl Fn() -> bool,
+        deadline: Option<Nanos>,
+    ) -> Woke {
+        os.spend_about(os.costs.futex_wait).await;
+        if still_holds() { self.wait(os, deadline).await } else { Woke::Signalled }
+    }
+
     #[inline]
     pub(super) fn join(&self, os: &Os) {
         let (mut waiters, priority) = (self.waiters.borrow_mut(), os.realtime_priority());
@@ -45,6 +57,9 @@ impl WaitQueue {
     /// A thread can be picked from when it joins until it runs again, even after its timer has fired.
     #[inline]
     pub(super) async fn sleep(&self, os: &Os, deadline: Option<Nanos>) -> Woke {
+        if let Some(deadline) = deadline {
+            os.arm_timer(deadline).await;
+        }
         if os.take_signal() {
             return Woke::Signalled;
         }
@@ -63,7 +78,7 @@ impl WaitQueue {
     pub fn wake_one(&self, os: &Os) -> Call {
         match self.waiters.borrow_mut().pop_front() {
             Some((thread, _)) => os.signal(thread, false),
-            None => os.spend(os.costs.syscall),
+            None => os.spend_about(os.costs.syscall),
         }
     }
 

@@ -5,6 +5,9 @@ use super::{Kernel, Status};
 use crate::events::{Event, ThreadId};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
 
+/// The idle times at which a profile gives latencies.
+const DEPTHS: [Nanos; 4] = [0, 50 * MICROSECOND, MILLISECOND, 5 * MILLISECOND];
+
 #[derive(Clone, Copy)]
 pub struct Waker {
     pub core: usize,
@@ -73,30 +76,45 @@ impl Kernel {
             self.request_reschedule(core, call);
             return call;
         }
+        let idle = self.now - self.cores[core].idle_since;
+        if self.cores[core].running.is_none()
+            && (self.costs.context_switch..self.costs.idle_entry).contains(&idle)
+        {
+            // On its way to sleep the core still looks for work, so it needs no interrupt, but it cannot turn back.
+            let latency = self.jitter.latency(self.costs.wake_latency_before_sleep);
+            self.request_reschedule(core, latency);
+            return self.jitter.vary(self.costs.local_wake);
+        }
         let latency = self.interrupt_latency(core);
         self.request_reschedule(core, latency);
         self.jitter.vary(self.costs.remote_wake)
     }
 
-    /// How long the core takes to answer an interrupt. The longer it has been idle, the deeper it sleeps.
+    /// How long the core takes to answer an interrupt from another.
     pub(super) fn interrupt_latency(&mut self, core: usize) -> Nanos {
         let costs = &self.costs;
         if self.cores[core].running.is_some() {
-            return self.jitter.latency(costs.timer_latency);
+            return self.jitter.latency(costs.preempt_latency);
         }
-        let idle = self.now - self.cores[core].idle_since;
-        let between = |from: (Nanos, Nanos), to: (Nanos, Nanos)| {
-            (from.1 * (to.0 - idle) + to.1 * (idle - from.0)) / (to.0 - from.0)
-        };
-        let (shallow, deeper, deepest) = (50 * MICROSECOND, MILLISECOND, 5 * MILLISECOND);
-        let median = if idle < shallow {
-            between((0, costs.wake_latency), (shallow, costs.wake_latency_after_50us))
-        } else if idle < deeper {
-            between((shallow, costs.wake_latency_after_50us), (deeper, costs.wake_latency_after_1ms))
-        } else if idle < deepest {
-            between((deeper, costs.wake_latency_after_1ms), (deepest, costs.wake_latency_after_5ms))
-        } else {
-            costs.wake_latency_after_5ms
+        let by_depth = [
+            costs.wake_latency,
+            costs.wake_latency_after_50us,
+            costs.wake_latency_after_1ms,
+            costs.wake_latency_after_5ms,
+        ];
+        self.latency_by_depth(core, by_depth)
+    }
+
+    /// The longer a core has been idle, the deeper it sleeps. `by_depth` has the latency at each of `DEPTHS`.
+    pub(super) fn latency_by_depth(&mut self, core: usize, by_depth: [Nanos; 4]) -> Nanos {
+        let idle =
+            if self.cores[core].running.is_some() { 0 } else { self.now - self.cores[core].idle_since };
+        let median = match DEPTHS.iter().position(|&depth| idle < depth) {
+            None => by_depth[DEPTHS.len() - 1],
+            Some(deeper) => {
+                let (from, to) = (DEPTHS[deeper - 1], DEPTHS[deeper]);
+                (by_depth[deeper - 1] * (to - idle) + by_depth[deeper] * (idle - from)) / (to - from)
+            }
         };
         self.jitter.latency(median)
     }

@@ -64,6 +64,7 @@ pub async fn run_client(os: &Os, world: &World, client: u16, stream: Stream) {
         let reply = socket.replies.borrow_mut().pop_front();
         if let Some(reply) = reply {
             os.spend(half_of_rest).await;
+
             os.emit(Event::ReplyRead { client, latency: os.now() - reply.sent_at });
             if rate.is_none() {
                 schedule.due.push(Reverse(os.now() + schedule.stream.draw(think)));

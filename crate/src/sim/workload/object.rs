@@ -7,6 +7,7 @@ use super::{Awaited, Thread};
 use crate::analysis::{Fate, ObjectReport};
 use crate::events::{Event, ThreadId};
 use crate::scenario::{GilKind, Interpreter, Refcounts, limits};
+use crate::sim::kernel::Call;
 use crate::time::{MICROSECOND, Nanos, to_millis};
 
 /// On a free-threaded build, touches go in batches of about this long.
@@ -94,7 +95,7 @@ impl Object {
 }
 
 fn instruction(thread: &Thread) -> Nanos {
-    thread.os.costs.hundred_light_instructions / 100
+    thread.os.costs.hundred_light_instructions.div_ceil(100)
 }
 
 impl Touch {
@@ -152,12 +153,11 @@ impl Touch {
     async fn unprotected(&self, thread: &Thread<'_>, left: u64) -> u64 {
         let counting = 2 * instruction(thread) * self.objects.len() as u64;
         let unobserved = thread.os.work_unobserved(self.each, counting, left - 1);
-        for (_, object) in self.objects(thread) {
-            object.add_unprotected(thread, 1).await;
-        }
-        self.work_once(thread).await;
-        for (_, object) in self.objects(thread) {
-            object.add_unprotected(thread, -1).await;
+        for change in [1, -1] {
+            work_about(thread, self.each / 2).await;
+            for (_, object) in self.objects(thread) {
+                object.add_unprotected(thread, change).await;
+            }
         }
         unobserved + 1
     }
@@ -171,17 +171,17 @@ impl Touch {
             object.lock.acquire(thread, Awaited::Object(index)).await;
             os.spend(os.costs.atomic + object.fetch(thread)).await;
         }
-        self.work_once(thread).await;
+        work_about(thread, self.each).await;
         for (_, object) in self.objects(thread) {
             os.spend(os.costs.atomic).await;
             object.lock.release(os).await;
         }
         unobserved + 1
     }
+}
 
-    /// Never quite the same twice, or two threads would stay in step for ever.
-    async fn work_once(&self, thread: &Thread<'_>) {
-        let factor = thread.stream.borrow_mut().around_one(thread.os.costs.jitter);
-        thread.os.work(((self.each as f64 * factor).round() as Nanos).max(1)).await;
-    }
+/// Never quite the same twice, or two threads would stay in step for ever.
+fn work_about(thread: &Thread, work: Nanos) -> Call {
+    let factor = thread.stream.borrow_mut().around_one(thread.os.costs.jitter);
+    thread.os.work(((work as f64 * factor).round() as Nanos).max(1))
 }

@@ -116,7 +116,7 @@ impl Sockets {
             let receive = async || {
                 let readable = polls_first || poll().await;
                 let request = self.oldest(pool).filter(|_| readable)?.requests.borrow_mut().pop_front();
-                os.spend(os.costs.socket_call).await;
+                os.spend_about(os.costs.socket_call).await;
                 request
             };
             if (!polls_first || thread.system_call(is_ready(), &poll).await)
@@ -163,7 +163,7 @@ impl Sockets {
             thread.system_call(true, async || os.spend(os.costs.syscall).await).await;
         }
         let deliver = async || {
-            os.spend(os.costs.socket_call).await;
+            os.spend_about(os.costs.socket_call).await;
             socket.with_server.update(|count| count - 1);
             socket.replies.borrow_mut().push_back(reply);
             socket.caller.hand_over(os).await;

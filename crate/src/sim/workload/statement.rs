@@ -55,8 +55,7 @@ impl Code {
             // The old GIL goes by ticks, so there the ticks share the time equally.
             let hundred = match interpreter.gil_kind() {
                 GilKind::Old => u64::from(instruction.tick) * costs.hundred_ticks,
-                _ if instruction.is_heavy() => costs.hundred_heavy_instructions,
-                _ => costs.hundred_light_instructions,
+                _ => instruction.cost(&costs),
             };
             pass += ((hundred * PICOS_PER_NANO / 100) as f64 * interpreter.pace()) as Picos;
             switch_points.extend(instruction.can_switch.then_some(pass));

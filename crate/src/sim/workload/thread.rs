@@ -11,7 +11,7 @@ use crate::events::{Blocker, Event};
 use crate::scenario::Length;
 use crate::sim::cast::PythonPart;
 use crate::sim::gil::Reason;
-use crate::sim::kernel::Os;
+use crate::sim::kernel::{Call, Os};
 use crate::sim::random::Stream;
 use crate::time::Nanos;
 
@@ -78,7 +78,10 @@ impl<'a> Thread<'a> {
             let took = os.now() - due;
             os.emit(Event::LoopDone { thread: os.thread, took });
             let Some((period, deadline)) = period else {
-                due += took;
+                if later > 0 {
+                    self.ensure_progress(due).await;
+                }
+                due = os.now();
                 continue;
             };
             if took > deadline {
@@ -118,16 +121,15 @@ impl<'a> Thread<'a> {
         let mut frame = enter(&self.program.ops, 1);
         loop {
             let Some(op) = frame.body.get(frame.next) else {
-                if os.now() == frame.pass_started {
-                    // On a machine with no costs, this is all that keeps a loop from taking no time.
-                    os.spend(1).await;
-                }
                 frame = match frame.passes_left {
                     1 => match frames.pop() {
                         Some(outer) => outer,
                         None => return Ok(()),
                     },
-                    more => enter(frame.body, more - 1),
+                    more => {
+                        self.ensure_progress(frame.pass_started).await;
+                        enter(frame.body, more - 1)
+                    }
                 };
                 continue;
             };
@@ -149,6 +151,12 @@ impl<'a> Thread<'a> {
             }
             self.python(python).await;
         }
+    }
+
+    /// On a machine with no costs, this is all that keeps a loop from going round in no time.
+    #[inline]
+    fn ensure_progress(&self, pass_started: Nanos) -> Call {
+        if self.os.now() == pass_started { self.os.spend(1) } else { Call::DONE }
     }
 
     #[inline]
