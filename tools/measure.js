@@ -9,8 +9,7 @@ import { findPython } from "./pythons.js";
 
 const USAGE = `Usage: npm run measure -- [--runs 7] [--cases OUT.json] [--only TEXT] [--record] [--cli PATH] FILE...
 Each FILE is a scenario, a preset's name, or a list of cases such as tests/reference/cases.json.`;
-/** A run is repeated if the machine's speed moved by more than this during it. */
-const MOST_DRIFT = 0.08;
+/** A run is repeated if the script finds that the machine was not quiet. */
 const MOST_ATTEMPTS = 3;
 
 /** @typedef {{ name: string, scenario: any, measured?: Record<string, number[]> }} Case */
@@ -68,7 +67,7 @@ function realRun(python, script) {
   for (let attempt = 1; ; attempt++) {
     const text = execFileSync(python, [script, "--json", ...recording], { encoding: "utf8", stdio: "pipe" });
     const result = JSON.parse(text);
-    if (Math.abs(result.drift) <= MOST_DRIFT || attempt === MOST_ATTEMPTS) return result;
+    if (!result.disturbed || attempt === MOST_ATTEMPTS) return result;
   }
 }
 

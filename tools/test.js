@@ -1,4 +1,4 @@
-/** Installs what is missing, then runs every test: Cargo's, then the browser's on a release build. */
+/** Installs what is missing, then runs every test: Cargo's, the scripts' on real CPython, then the browser's on a release build. */
 import { installBuildTools, run, runPackage, trunk } from "./toolchain.js";
 
 installBuildTools();
@@ -7,5 +7,6 @@ const { executablePath } = await import("./browser.js");
 if (!executablePath) runPackage("@playwright/test", "playwright", ["install", "--only-shell", "chromium"]);
 
 run("cargo", ["test"]);
+run(process.execPath, ["--test", "--test-reporter=spec", "tests/python/scripts.test.js"]);
 trunk(["build", "--release"]);
 runPackage("@playwright/test", "playwright", ["test"]);

@@ -10,6 +10,7 @@ mod published;
 mod races;
 mod random_scenarios;
 mod reading;
+mod recording;
 mod reference;
 mod scheduler;
 mod services;

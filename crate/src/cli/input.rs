@@ -25,11 +25,11 @@ fn is_link(argument: &str) -> bool {
 
 fn find(argument: &str) -> Result<Scenario, Diagnostics> {
     if argument == "-" {
-        return read_from(Ok(io::stdin()), "standard input");
+        return read(&text_from(Ok(io::stdin()), "standard input")?);
     }
     let path = Path::new(argument);
     if path.exists() && !path.is_dir() {
-        return read_from(File::open(path), argument);
+        return read(&text_in(path)?);
     }
     if is_link(argument) {
         return link::decode(argument);
@@ -43,16 +43,20 @@ fn find(argument: &str) -> Result<Scenario, Diagnostics> {
     })
 }
 
-fn read_from(source: io::Result<impl Read>, name: &str) -> Result<Scenario, Diagnostics> {
+pub fn text_in(path: &Path) -> Result<String, Diagnostics> {
+    text_from(File::open(path), &path.to_string_lossy())
+}
+
+fn text_from(source: io::Result<impl Read>, name: &str) -> Result<String, Diagnostics> {
     let mut bytes = Vec::new();
     // One byte past the limit is enough to refuse it.
     source
         .and_then(|source| source.take(limits::TEXT_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Diagnostics::of(format!("Cannot read {name}: {error}.")))?;
     if bytes.len() > limits::TEXT_BYTES {
-        return read(&String::from_utf8_lossy(&bytes));
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
     }
     let not_utf8 =
         |_| Diagnostics::of(format!("{name} is not UTF-8; it may be UTF-16 or Latin-1. Save it as UTF-8."));
-    read(str::from_utf8(&bytes).map_err(not_utf8)?)
+    String::from_utf8(bytes).map_err(not_utf8)
 }

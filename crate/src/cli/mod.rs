@@ -4,11 +4,12 @@ mod input;
 mod table;
 
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::formats::python;
+use crate::formats::{machine, python};
 use crate::run::run;
 use crate::scenario::{Diagnostics, Scenario, limits};
 
@@ -42,6 +43,8 @@ enum Command {
         #[command(flatten)]
         source: Source,
     },
+    /// Prints a script that measures this machine's costs, and saves them in a file for `--machine`.
+    Calibration,
 }
 
 #[derive(Args)]
@@ -54,11 +57,17 @@ struct Source {
     /// Allow this much work instead of the scenario's `max_events`.
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=limits::EVENTS))]
     max_events: Option<u64>,
+    /// Use the machine in this file, which the calibration script saves, instead of the scenario's.
+    #[arg(long, value_name = "FILE")]
+    machine: Option<PathBuf>,
 }
 
 impl Source {
     fn scenario(&self) -> Result<Scenario, Diagnostics> {
-        let scenario = input::load(&self.file, self.max_events)?;
+        let mut scenario = input::load(&self.file, self.max_events)?;
+        if let Some(path) = &self.machine {
+            scenario = machine::apply(&scenario, &input::text_in(path)?)?;
+        }
         Ok(Scenario { seed: self.seed.unwrap_or(scenario.seed), ..scenario })
     }
 }
@@ -90,6 +99,7 @@ fn execute(command: Command) -> Result<String, Diagnostics> {
                 false => table::describe(&scenario, &report),
             })
         }
+        Command::Calibration => Ok(machine::CALIBRATION.trim_end().to_owned()),
         Command::Python { source } => {
             let scenario = source.scenario()?;
             python::check(&scenario)?;

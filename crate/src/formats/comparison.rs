@@ -1,9 +1,15 @@
 //! The figures that a real run and a simulated one both have.
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
+use super::recording::Recording;
 use crate::analysis::{Outcome, Report};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, link};
+use crate::time::three_digits;
+
+/// A larger error than this is pointed out.
+const FAR_OFF: f64 = 0.2;
 
 pub struct Figure {
     pub label: String,
@@ -11,21 +17,97 @@ pub struct Figure {
     pub path: Vec<String>,
 }
 
+/// A recording's figures beside a simulation's, in words.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Comparison {
+    pub heading: String,
+    /// The recorded scenario's link, if the simulated one differs from it.
+    pub other_scenario: Option<String>,
+    pub warnings: Vec<String>,
+    pub rows: Vec<ErrorRow>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ErrorRow {
+    pub label: String,
+    pub predicted: String,
+    pub measured: String,
+    /// How far the prediction is from the measurement, relative to the measurement.
+    pub error: String,
+    pub is_far_off: bool,
+}
+
 impl Figure {
     pub fn value_in(&self, result: &Value) -> Option<f64> {
-        let step = |value: &'_ Value, key: &String| -> Option<Value> {
-            match value {
-                Value::Array(items) => {
-                    items.iter().find(|item| item.get("name").unwrap_or(&item["process"]) == key).cloned()
-                }
-                other => other.get(key).cloned(),
+        let found = self.path.iter().try_fold(result, |value, key| match value {
+            Value::Array(items) => {
+                items.iter().find(|item| item.get("name").unwrap_or(&item["process"]) == key)
             }
-        };
-        let (first, rest) = self.path.split_first()?;
-        let list = result.get(first)?;
-        let Some((name, fields)) = rest.split_first() else { return list.as_f64() };
-        fields.iter().try_fold(step(list, name)?, |value, key| step(&value, key))?.as_f64()
+            other => other.get(key),
+        });
+        found?.as_f64()
     }
+}
+
+/// A report in the form that a recording has its figures in.
+pub fn as_value(report: &Report) -> Value {
+    json!({
+        "outcome": report.outcome,
+        "elapsed_ms": report.elapsed_ms,
+        "groups": report.groups,
+        "clients": report.clients,
+        "counters": report.counters,
+    })
+}
+
+pub fn compare(scenario: &Scenario, predicted: &Report, recording: &Recording) -> Comparison {
+    let (simulated, real) = (as_value(predicted), &recording.result);
+    let text = |value: &Value| value.as_str().unwrap_or("unknown").to_owned();
+    let ending = ErrorRow {
+        label: "How it ended".to_owned(),
+        predicted: text(&simulated["outcome"]),
+        measured: text(&real["outcome"]),
+        error: String::new(),
+        is_far_off: false,
+    };
+    let rows = figures(scenario, predicted).into_iter().map(|figure| {
+        let values = [&simulated, real].map(|result| figure.value_in(result));
+        let error = match values {
+            [Some(predicted), Some(measured)] if measured > 0.0 => Some(predicted / measured - 1.0),
+            _ => None,
+        };
+        let [predicted, measured] = values.map(|value| value.map_or("none".to_owned(), three_digits));
+        let is_far_off = error.map_or(predicted != measured, |error| error.abs() > FAR_OFF);
+        ErrorRow {
+            label: figure.label,
+            predicted,
+            measured,
+            error: error.map(percent).unwrap_or_default(),
+            is_far_off,
+        }
+    });
+    let cores = real["cores"].as_u64().unwrap_or(0);
+    let plural = if cores == 1 { "" } else { "s" };
+    Comparison {
+        heading: format!("Measured on real Python {}, with {cores} core{plural}", text(&real["python"])),
+        other_scenario: (*scenario != recording.scenario).then(|| link::encode(&recording.scenario)),
+        warnings: real["warnings"].as_array().into_iter().flatten().map(text).collect(),
+        rows: std::iter::once(ending).chain(rows).collect(),
+    }
+}
+
+fn percent(error: f64) -> String {
+    let whole = (error * 100.0).round();
+    let sign = if whole > 0.0 {
+        "+"
+    } else if whole < 0.0 {
+        "−"
+    } else {
+        ""
+    };
+    format!("{sign}{}%", three_digits(whole.abs()))
 }
 
 /// Those worth comparing, given how the simulation went.

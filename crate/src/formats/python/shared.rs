@@ -58,7 +58,7 @@ impl<'a> Shared<'a> {
             for step in scenario.steps_of(group) {
                 match &step.action {
                     Action::Recv(_) | Action::Serve(_) => {
-                        drop(shared.pools.insert(shared.pool(step.action.names())))
+                        shared.pools.insert(shared.pool(step.action.names()));
                     }
                     Action::Put(name) | Action::Get(name)
                         if *first_users.entry(name).or_insert(scope(group)) != scope(group) =>

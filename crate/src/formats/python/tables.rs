@@ -4,7 +4,7 @@ use super::shared::Shared;
 use super::steps::main_group;
 use super::text::{self, seconds, string};
 use crate::analysis::{Outcome, Report};
-use crate::formats::comparison::{figures, one_line};
+use crate::formats::comparison::{as_value, figures, one_line};
 use crate::scenario::{Client, Duration, GilKind, Group, Length, Repeat, Scenario, link};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND};
 
@@ -162,7 +162,7 @@ pub fn settings(scenario: &Scenario, predicted: &Report, shared: &mut Shared) ->
 }
 
 pub fn prediction(scenario: &Scenario, predicted: &Report) -> Vec<String> {
-    let result = serde_json::to_value(predicted).expect("a report's keys are all text");
+    let result = as_value(predicted);
     let rows = figures(scenario, predicted).into_iter().map(|figure| {
         let path: Vec<String> = figure.path.iter().map(|key| string(key)).collect();
         let rounded = |value: f64| format!("{value:.3e}").parse().unwrap_or(value).to_string();

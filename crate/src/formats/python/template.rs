@@ -10,11 +10,11 @@ pub type Needs = BTreeSet<&'static str>;
 /// The parts, in order. The page fetches them when it first needs them, to keep them out of the wasm file.
 #[cfg(not(target_arch = "wasm32"))]
 pub const TEMPLATE: &str = concat!(
-    include_str!("template/workload.py"),
-    include_str!("template/messages.py"),
-    include_str!("template/run.py"),
-    include_str!("template/record.py"),
-    include_str!("template/supervise.py"),
+    include_str!("template/1-workload.py"),
+    include_str!("template/2-messages.py"),
+    include_str!("template/3-threads.py"),
+    include_str!("template/4-recording.py"),
+    include_str!("template/5-main.py"),
 );
 
 /// Each is imported if the script uses it.

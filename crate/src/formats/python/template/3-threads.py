@@ -85,6 +85,10 @@ if sys.platform.startswith("linux") and not hasattr(os, "sched_setaffinity"):
 #: end
 
 
+def in_words(cores):
+    return "1 core" if cores == 1 else "%d cores" % cores
+
+
 def choose_cores():
     """The cores to use, and those left over. macOS and Windows cannot pin, so there it uses all."""
     can_pin = hasattr(os, "sched_setaffinity")
@@ -92,7 +96,7 @@ def choose_cores():
     used = CORES if can_pin else len(cores)
     if len(cores) != CORES:
         pinned = " The run is pinned to %d." % used if used < len(cores) else ""
-        warn("The scenario has %d core(s), and this machine has %d.%s" % (CORES, len(cores), pinned))
+        warn("The scenario has %s, and this machine has %d.%s" % (in_words(CORES), len(cores), pinned))
     if len(cores) <= used:  #: remote
         warn("No core is left over for a remote client, so it shares the others.")  #: remote
     return cores[:used], cores[used:]

@@ -83,6 +83,14 @@ def calibrate(work):
     return SPEED[name]
 
 
+def others_cpu_time():
+    """How long other programs have run for. macOS and Windows lack /proc, so there it cannot tell."""
+    if not os.path.exists("/proc/stat"):
+        return 0
+    with open("/proc/stat") as file:
+        return sum(map(int, file.readline().split()[1:4])) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
 # ---- Reporting
 
 
@@ -163,7 +171,7 @@ def show(result):
         return "none" if value is None else "{:,.10g}".format(float("%.3g" % value))
 
     row = u"{:>11} {:>11} {:>7}  {}".format
-    say(u"%s, on Python %s with %d core(s)\n" % (TITLE, result["python"], result["cores"]))
+    say(u"%s, on Python %s with %s\n" % (TITLE, result["python"], in_words(result["cores"])))
     say(row("predicted", "measured", "error", ""))
     say(row(OUTCOME, result["outcome"], "", "How it ended"))
     for label, path, predicted in PREDICTED:
@@ -182,22 +190,30 @@ def main():
     version = "%d.%d%s" % (sys.version_info[:2] + ("" if HAS_GIL else "t",))
     if version != PYTHON or platform.python_implementation() != "CPython":
         warn("The scenario is for CPython %s, and this is %s %s." % (PYTHON, platform.python_implementation(), version))
-    if sys.version_info < (3, 12):  #: subinterpreter
-        sys.exit("Subinterpreters with their own GIL need Python 3.12 or later.")  #: subinterpreter
+#: if subinterpreter
+    if sys.version_info < (3, 12):
+        sys.exit("Subinterpreters with their own GIL need Python 3.12 or later.")
+    if sys.version_info < (3, 13):  #: io_held
+        sys.exit("io_held needs ctypes, which subinterpreters lack before Python 3.13.")  #: io_held
+#: end
     if os.name == "nt":  #: signals
         sys.exit("Windows lacks a way to send Ctrl-C to just one process.")  #: signals
     cores, spare = choose_cores()
+    began, others = clock(), others_cpu_time()
     calibrate(native)  #: short_native long_native
     calibrate(native_held)  #: native_held
     calibrate(touch)  #: touch
     before, speed = calibrate(python), dict(SPEED)
     speed.update((name, SPEED[name] * SLOWDOWN) for name in SPEED if name in ("python", "touch"))  #: slowdown
     outcome, start, end = run({"speed": speed, "cores": cores, "spare": spare, "record": bool(options.record)})
-    drift = calibrate(python) / before - 1
-    if abs(drift) > 0.08:
-        warn("The machine's speed moved by %+.0f%% during the run. Is something else running?" % (100 * drift))
+    drift, others = calibrate(python) / before - 1, (others_cpu_time() - others) / (clock() - began)
+    disturbed = abs(drift) > 0.08 or others > 0.2 + len(spare) / 2
+    if disturbed:
+        warn("The machine was not quiet: its speed moved by %+.0f%%, and other programs kept %.1f cores busy."
+             % (100 * drift, max(others, 0)))
 
-    result = dict(figures(outcome, start, end), python=version, cores=len(cores), drift=drift, warnings=warnings)
+    result = figures(outcome, start, end)
+    result.update(python=version, cores=len(cores), disturbed=disturbed, warnings=warnings)
     print(json.dumps(result, indent=2, sort_keys=True)) if options.json else show(result)
     if options.record:
         save_recording(options.record, result, start, end)

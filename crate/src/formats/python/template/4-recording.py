@@ -11,7 +11,7 @@ STEPS = [
     ("add_by_call", "python"),  #: add_by_call
     ("touch", "python"),  #: touch
     ("native", "native"),  #: short_native long_native
-    ("native_held", "python"),  #: native_held
+    ("native_held", "native_held"),  #: native_held
     ("instant_io", "call"),  #: instant_io
     ("io_held", "io_held"),  #: io_held
     ("sleep", "io"), ("sleep_until", "io"),
@@ -44,9 +44,11 @@ def recorded(function, spans):
         return at
 
     def watch(step, code, name):
+        is_timed = name.startswith(("native", "io_held", "sleep"))
+
         def whole(*args):
             at = begin(code)
-            if name in ("native", "io_held", "sleep", "sleep_until"):
+            if is_timed:
                 spans[at + 2] = args[0] + (0 if name == "sleep_until" else spans[at + 1])
             result = step(*args)
             spans[at + 3] = clock()
@@ -91,7 +93,7 @@ def stretches(me, start, end):
             yield waiting + (began,)
         needed = began if cat == "call" else max(began, needed or ended)
         # Timers and wake-ups are a little late anyway, and C code does not keep an even pace.
-        allowance = {"io": GAP, "io_held": FOREVER, "native": (needed - began) / 5}.get(cat, 0)
+        allowance = (needed - began) / 5 if cat.startswith("native") else GAP * cat.startswith("io")
         was_held_up = ended - needed > GAP + allowance
         yield name, "python" if cat == "call" else cat, needed if was_held_up else ended
         yield waiting + (ended,)
