@@ -28,7 +28,12 @@ pub fn readable(time: Nanos) -> String {
 
 /// A number to three significant digits, with commas between thousands: `20,800`, `5.11`, `0.5`.
 pub fn three_digits(number: f64) -> String {
-    let text = round_to_three_digits(number).to_string();
+    grouped(round_to_three_digits(number))
+}
+
+/// Every digit of a number, with commas between thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let text = number.to_string();
     let whole_digits = text.find('.').unwrap_or(text.len());
     let mut grouped = text;
     for place in (1..whole_digits).rev().skip(2).step_by(3) {

@@ -51,7 +51,7 @@ export async function pixels(page) {
 
 export async function choose(page, title) {
   await page.getByRole("button", { name: "Examples" }).click();
-  await page.getByRole("button", { name: title }).click();
+  await page.getByRole("button", { name: title, exact: true }).click();
   await settled(page);
 }
 

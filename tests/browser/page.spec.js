@@ -79,7 +79,8 @@ test("the version decides which interval there is to set", async ({ page }) => {
   await page.getByRole("radio", { name: "2.7" }).check();
   await expect(field(page, "Check interval")).toHaveValue("100");
   await page.getByLabel("Python version").selectOption("3.13t");
-  await expect(field(page, "Switch interval")).toBeDisabled();
+  await expect(field(page, "Switch interval")).toBeHidden();
+  await expect(field(page, "Single-thread slowdown")).toHaveValue("0%");
   await expect(page.locator("#sentence")).toContainText("Python 3.13t has no GIL");
 });
 

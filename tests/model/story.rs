@@ -1,6 +1,7 @@
 //! Whatever the scenario, the page has something to say and to draw, and the two agree with the result.
 
 use gilscope::chart::{Layout, Pages, Plotter, Theme};
+use gilscope::controls::{Control, Controls};
 use gilscope::events::ThreadState;
 use gilscope::run::run;
 use gilscope::story::{Camera, Study};
@@ -15,6 +16,17 @@ use crate::support::scenario;
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn no_control_leads_to_an_error(config in any_scenario(), pick in any::<prop::sample::Index>()) {
+        let scenario = scenario(&config);
+        let controls = Controls::of(&scenario);
+        let sliders = controls.sliders.iter().map(|slider| (slider.control, pick.get(&slider.stops)));
+        let menus = controls.menus.iter().filter(|menu| !menu.idle).map(|menu| (menu.control, &pick.get(&menu.options).0));
+        for (control, value) in sliders.chain(menus).chain([(Control::Python, pick.get(&controls.versions))]) {
+            prop_assert_eq!(control.set(&scenario, value).err(), None, "{:?} = {}", control, value);
+        }
+    }
 
     #[test]
     fn any_run_can_be_told_and_drawn(config in any_scenario(), width in 40.0..700.0, zoom in 0.0..30.0_f64) {

@@ -3,12 +3,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story } from "#types";
 import { Address, fragmentOf, settingsIn } from "./address.ts";
+import { bytecodesView } from "./bytecodes.ts";
 import type { Chart, Framing, RunState } from "./chart.ts";
 import type { ControlEdit } from "./controls.ts";
 import { Part } from "./element.ts";
 import { defaultSheet, faultText, readLink } from "./model.ts";
 import type { Tab } from "./tabs.ts";
-import { outlineView, storyView } from "./views.ts";
+import { outlineView, storyView, titleView } from "./views.ts";
 import "./chart.ts";
 import "./controls.ts";
 import "./header.ts";
@@ -78,9 +79,9 @@ export class App extends Part {
     if (!this.linkFaults) this.address.write(this.fragment, newEntry);
   }
 
-  private onControl({ detail: { sheet, control } }: CustomEvent<ControlEdit>): void {
-    // Another version works on another time scale, so it gets to choose its view.
-    this.edit(sheet, control, control === "python" ? "release" : "hold");
+  private onControl({ detail: { sheet, control, slid } }: CustomEvent<ControlEdit>): void {
+    // Another version or design works on another time scale, so it gets to choose its view.
+    this.edit(sheet, control, slid ? "hold" : "release");
   }
 
   /** An arrow function, because Lit would bind a method to the tab strip that renders it. */
@@ -92,6 +93,7 @@ export class App extends Part {
   };
 
   private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
+    if (sheet.listings.length) this.tab = undefined;
     this.edit(sheet, sheet.link, { open: undefined });
   }
 
@@ -130,6 +132,7 @@ export class App extends Part {
     const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
     return [
       // The first is open until the reader chooses.
+      tab("bytecodes", "Bytecodes", bytecodesView(sheet.listings)),
       tab("json", "JSON", html`<gil-json .sheet=${sheet} @edit=${this.onJson}></gil-json>`),
     ];
   }
@@ -142,7 +145,7 @@ export class App extends Part {
         <section class="result">
           ${this.linkFaults ? this.renderLinkFaults(this.linkFaults) : nothing}
           ${this.consent ? nothing : this.renderConsent()}
-          <h1 dir="auto">${this.sheet.title}</h1>
+          ${titleView(this.sheet)}
           ${storyView(this.story, this.stale)}
           <gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}></gil-chart>
           ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}

@@ -2,18 +2,18 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import type { Control, Sheet, Slider } from "#types";
+import { repeat } from "lit/directives/repeat.js";
+import type { Control, Menu, Sheet, Slider } from "#types";
 import { Part } from "./element.ts";
 import { setControl } from "./model.ts";
+import { withCode } from "./views.ts";
 
 export interface ControlEdit {
   sheet: Sheet;
   control: Control;
+  /** It came from a slider or its field, and not from a list of choices. */
+  slid: boolean;
 }
-
-/** Help marks its code with backticks. */
-const withCode = (help: string): unknown[] =>
-  help.split("`").map((text, index) => (index % 2 ? html`<code>${text}</code>` : text));
 
 const typedIn = (event: Event): string => (event.target as HTMLInputElement | HTMLSelectElement).value;
 
@@ -22,20 +22,34 @@ export class Controls extends Part {
   @property({ attribute: false }) sheet!: Sheet;
   /** What is in the field being typed in, which the scenario's own wording must not overwrite. */
   @state() private draft?: { control: Control; text: string; fault?: string };
+  /** What else the last edit had to change. The same control goes on from `before`, so going back restores it. */
+  @state() private detour?: { control: Control; before: Sheet; sideEffects: string[] };
   private emitted?: Sheet;
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has("sheet") && this.sheet !== this.emitted) this.draft = undefined;
+    if (changed.has("sheet") && this.sheet !== this.emitted) this.draft = this.detour = undefined;
   }
 
   /** Returns what is wrong with the value, if anything is. */
   private apply(control: Control, text: string): string | undefined {
-    const { sheet, faults } = setControl(this.sheet, control, text);
-    if (sheet && sheet.json !== this.sheet.json) {
-      this.emitted = sheet;
-      this.emit<ControlEdit>("edit", { sheet, control });
-    }
-    return faults?.map((fault) => fault.message).join(" ");
+    const before = this.detour?.control === control ? this.detour.before : this.sheet;
+    const { sheet, sideEffects, faults } = setControl(before, control, text);
+    if (!sheet) return faults.map((fault) => fault.message).join(" ");
+    this.detour = sideEffects?.length ? { control, before, sideEffects } : undefined;
+    this.adopt(sheet, control);
+    return undefined;
+  }
+
+  private adopt(sheet: Sheet, control: Control): void {
+    if (sheet.json === this.sheet.json) return;
+    this.emitted = sheet;
+    const slid = sheet.controls.sliders.some((slider) => slider.control === control);
+    this.emit<ControlEdit>("edit", { sheet, control, slid });
+  }
+
+  private undo(): void {
+    if (this.detour) this.adopt(this.detour.before, this.detour.control);
+    this.draft = this.detour = undefined;
   }
 
   /** A half-typed value is not yet a mistake, so faults wait until it is committed. */
@@ -74,6 +88,11 @@ export class Controls extends Part {
 
   private renderHelp(control: Control, help: string): TemplateResult {
     const fault = this.draft?.control === control && this.draft.fault;
+    if (!fault && this.detour?.control === control) {
+      return html`<p id="${control}-help" class="help side-effects" role="status">
+        ${this.detour.sideEffects.join(" ")} <button type="button" class="link" @click=${this.undo}>Undo</button>
+      </p>`;
+    }
     return fault
       ? html`<p id="${control}-help" class="help fault" role="alert">${fault}</p>`
       : html`<p id="${control}-help" class="help">${withCode(help)}</p>`;
@@ -84,7 +103,7 @@ export class Controls extends Part {
     return html`<div class=${idle ? "control idle" : "control"}>
       <label for=${control}>${label}</label>
       <input id=${control} type="text" autocomplete="off" autocapitalize="off" spellcheck="false"
-        inputmode=${control === "switch_interval" ? "text" : "numeric"}
+        inputmode=${control === "switch_interval" ? "text" : "decimal"}
         aria-describedby="${control}-help" aria-invalid=${Boolean(draft?.fault)} ?disabled=${idle}
         .value=${live(draft?.text ?? value)}
         @input=${(event: Event) => this.type(control, typedIn(event))}
@@ -97,7 +116,24 @@ export class Controls extends Part {
     </div>`;
   }
 
+  private renderMenu({ control, label, help, value, options, idle }: Menu): TemplateResult {
+    const option = ([word, words]: [string, string]): TemplateResult =>
+      html`<option value=${word} .selected=${live(word === value)}>${words}</option>`;
+    return html`<div class=${idle ? "control choice idle" : "control choice"}>
+      <label for=${control}>${label}</label>
+      <select id=${control} aria-describedby="${control}-help" ?disabled=${idle}
+        @change=${(event: Event) => this.commit(control, typedIn(event))}>${options.map(option)}</select>
+      ${this.renderHelp(control, help)}
+    </div>`;
+  }
+
   protected override render(): TemplateResult {
-    return html`${this.renderVersions()}${this.sheet.controls.sliders.map((slider) => this.renderSlider(slider))}`;
+    const { sliders, menus } = this.sheet.controls;
+    return html`${this.renderVersions()}${sliders.map((slider) => this.renderSlider(slider))}
+      ${repeat(
+        menus,
+        (menu) => menu.control,
+        (menu) => this.renderMenu(menu),
+      )}`;
   }
 }

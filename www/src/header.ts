@@ -37,6 +37,12 @@ export class Header extends Part {
       @click=${() => this.emit<Sheet>("choose", sheet)}>${sheet.title}</button>`;
   }
 
+  private renderGroup(heading: string, sheets: Sheet[]): TemplateResult {
+    return html`<div role="group" aria-label=${heading}>
+      <span class="heading" aria-hidden="true">${heading}</span>${sheets.map((sheet) => this.renderExample(sheet))}
+    </div>`;
+  }
+
   private renderUncopied(link: string): TemplateResult {
     const dismiss = (): void => {
       this.uncopied = undefined;
@@ -50,7 +56,7 @@ export class Header extends Part {
       <span class="brand"><img src="icon.svg" alt="" width="22" height="22" />gilscope</span>
       <nav>
         <button type="button" class="menu" popovertarget="examples">Examples</button>
-        <div id="examples" popover>${this.examples.map((sheet) => this.renderExample(sheet))}</div>
+        <div id="examples" popover>${[...this.examples].map((group) => this.renderGroup(...group))}</div>
       </nav>
       <button type="button" class="primary" aria-live="polite" @click=${this.copy}>
         ${this.copied ? "Copied" : "Copy link"}

@@ -2,26 +2,35 @@
 import type { Control, Diagnostic, Sheet } from "#types";
 import { preset_sheets, sheet_from_json, sheet_from_link, sheet_with_control } from "#wasm";
 
-export type Reading = { sheet: Sheet; faults?: undefined } | { sheet?: undefined; faults: Diagnostic[] };
+type Faulty = { sheet?: undefined; sideEffects?: undefined; faults: Diagnostic[] };
+/** `sideEffects` says what else an edit had to change. */
+export type Reading = { sheet: Sheet; sideEffects?: string[]; faults?: undefined } | Faulty;
 
-function attempt(read: () => Sheet): Reading {
+function attempt(read: () => [Sheet, string[]?]): Reading {
   try {
-    return { sheet: read() };
+    const [sheet, sideEffects] = read();
+    return { sheet, sideEffects };
   } catch (thrown) {
     if (Array.isArray(thrown)) return { faults: thrown };
     throw thrown;
   }
 }
 
-export const readJson = (json: string): Reading => attempt(() => sheet_from_json(json));
+export const readJson = (json: string): Reading => attempt(() => [sheet_from_json(json)]);
 
-export const readLink = (fragment: string): Reading => attempt(() => sheet_from_link(fragment));
+export const readLink = (fragment: string): Reading => attempt(() => [sheet_from_link(fragment)]);
 
 export const setControl = (sheet: Sheet, control: Control, typed: string): Reading =>
   attempt(() => sheet_with_control(sheet.json, control, typed));
 
 export const defaultSheet = (): Sheet => sheet_from_link("");
 
-export const presets = (): Sheet[] => preset_sheets();
+/** The examples under each heading of the menu. */
+export function presets(): Map<string, Sheet[]> {
+  const groups = new Map<string, Sheet[]>();
+  for (const [heading, sheet] of preset_sheets())
+    groups.set(heading, [...(groups.get(heading) ?? []), sheet]);
+  return groups;
+}
 
 export const faultText = ({ path, message }: Diagnostic): string => (path ? `${path}: ${message}` : message);

@@ -1,10 +1,23 @@
 /** The parts of the page that only display. */
 import { html, type TemplateResult } from "lit";
-import type { Member, Outline, Phrase, Story } from "#types";
+import type { Member, Outline, Phrase, Sheet, Story } from "#types";
+
+/** Help marks its code with backticks. */
+export const withCode = (help: string): unknown[] =>
+  help.split("`").map((text, index) => (index % 2 ? html`<code>${text}</code>` : text));
+
+export function titleView({ title, badges }: Sheet): TemplateResult {
+  return html`<div class="title">
+    <h1 dir="auto">${title}</h1>
+    ${badges.map(({ text, unreal }) => html`<span class=${unreal ? "badge unreal" : "badge"}>${text}</span>`)}
+  </div>`;
+}
+
+const BEFORE_UNIT = /(?<=\d) (?=[nµm]?s\b)/g;
 
 function phrase({ style, text }: Phrase): TemplateResult | string {
   if (style === "name") return html`<strong><bdi>${text}</bdi></strong>`;
-  return style === "code" ? html`<code>${text}</code>` : text;
+  return style === "code" ? html`<code>${text}</code>` : text.replace(BEFORE_UNIT, "\u00a0");
 }
 
 /** A `stale` story is the last run's, kept in place while the next is worked out. */
@@ -29,10 +42,10 @@ function member({ name, color, amount, traits, steps }: Member): TemplateResult 
   </li>`;
 }
 
-export function outlineView({ members, machine, run }: Outline): TemplateResult {
+export function outlineView({ members, settings }: Outline): TemplateResult {
   return html`<section class="outline">
     <h2 class="heading">Threads</h2>
     <ul>${members.map(member)}</ul>
-    <dl><dt>Machine</dt><dd>${machine}</dd><dt>Run</dt><dd>${run}</dd></dl>
+    <dl>${settings.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>
   </section>`;
 }

@@ -1,5 +1,7 @@
 //! Where the view is in time: the axis, its grid, and the strip that shows the whole run.
 
+use std::collections::BTreeSet;
+
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
@@ -24,11 +26,29 @@ fn ticks(view: View, most: usize) -> Vec<(f64, String)> {
 }
 
 impl Chart<'_> {
+    /// The times at which a core changes hands, if they are few and short enough to write them all.
+    fn changeovers(&self, most: usize) -> Option<Vec<(f64, String)>> {
+        let range = self.view.range();
+        let cores = self.layout.lanes().filter(|(id, _)| matches!(id, LaneId::Core(_)));
+        let spans = cores.flat_map(|(id, _)| self.timeline.lane(id).spans_in(range.clone()).take(most + 1));
+        let mut times: BTreeSet<Nanos> = spans.flat_map(|span| [span.start, span.end]).collect();
+        let all_read = times.len() <= most;
+        times.retain(|time| (range.start..=range.end).contains(time));
+        let (unit, symbol) = unit_for(range.end);
+        let label =
+            |time| if time == 0 { "0".into() } else { format!("{} {symbol}", time as f64 / unit as f64) };
+        let round = times.iter().all(|time| time * 100 % unit == 0);
+        (all_read && round && times.len() > 2)
+            .then(|| times.into_iter().map(|time| (time as f64, label(time))).collect())
+    }
+
     pub(super) fn draw_axis(&self, surface: &mut dyn Surface) {
         let plot = self.layout.plot;
         let font = Font::new(11.0, self.theme.muted).aligned(Align::Center);
         let mut free_from = 0.0;
-        for (time, label) in ticks(self.view, ((plot.width() / 70.0) as usize).max(4)) {
+        let room = ((plot.width() / 70.0) as usize).max(4);
+        let exact = self.layout.exact_times.then(|| self.changeovers(2 * room)).flatten();
+        for (time, label) in exact.unwrap_or_else(|| ticks(self.view, room)) {
             let x = self.x_of(time);
             surface.fill(
                 &[Rect { left: x - 0.5, right: x + 0.5, top: plot.top - 3.0, ..plot }],

@@ -7,7 +7,7 @@ use super::Chart;
 use super::look::{Look, doing};
 use super::surface::{Corners, Font, Rect, Surface};
 use crate::events::ThreadState;
-use crate::time::Nanos;
+use crate::time::{Nanos, readable};
 use crate::timeline::{CLASSES, LaneId, Piece, Span, Tenant, Totals};
 
 pub(super) const COLUMN_WIDTH: f64 = 2.0;
@@ -128,10 +128,15 @@ impl Chart<'_> {
         let name = &thread.name;
         match id {
             LaneId::Thread(_) => {
-                doing(self.shown_as(span.subject.into(), ThreadState::ALL[span.class]), thread.gil.is_some())
-                    .iter()
-                    .map(|&words| words.into())
-                    .collect()
+                let wordings = doing(
+                    self.shown_as(span.subject.into(), ThreadState::ALL[span.class]),
+                    thread.gil.is_some(),
+                );
+                if !self.layout.exact_times {
+                    return wordings.iter().map(|&words| words.into()).collect();
+                }
+                let length = readable(span.duration());
+                wordings.iter().map(|words| format!("{words}: {length}")).chain([length.clone()]).collect()
             }
             _ if span.class == Tenant::Stalled.class() => {
                 vec![format!("{name}, without a core"), name.clone()]

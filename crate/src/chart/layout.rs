@@ -46,6 +46,8 @@ pub struct Layout {
     pub thread_gap: f64,
     /// For each GIL, whether more than one thread needs it.
     pub shared: Vec<bool>,
+    /// Spans are labelled with their lengths, and the axis with the times at which they change.
+    pub exact_times: bool,
     lists: usize,
 }
 
@@ -62,11 +64,22 @@ impl Layout {
         let shared: Vec<_> = users.into_iter().map(|users| users > 1).collect();
         // A GIL with one thread repeats that thread's lane, so it gives way to those that are fought over.
         let any_shared = shared.contains(&true);
-        let gils = (0..shared.len()).filter(|&gil| shared[gil] || !any_shared).map(LaneId::Gil).collect();
-        let mut layout =
-            Self { width, overview, plot, rows: Vec::new(), annotation: plot, thread_gap, shared, lists: 0 };
+        let gils: Vec<_> =
+            (0..shared.len()).filter(|&gil| shared[gil] || !any_shared).map(LaneId::Gil).collect();
+        let mut layout = Self {
+            width,
+            overview,
+            plot,
+            rows: Vec::new(),
+            annotation: plot,
+            thread_gap,
+            shared,
+            exact_times: false,
+            lists: 0,
+        };
 
-        layout.add_list(gils, GILS_A_PAGE, pages, (30.0, 6.0));
+        let gil_size = if gils.len() <= 2 { (30.0, 6.0) } else { (22.0, 5.0) };
+        layout.add_list(gils, GILS_A_PAGE, pages, gil_size);
         layout.annotation = layout.add(Content::Heading("THREADS"), (34.0, 2.0));
         for list in lists {
             layout.add_list(list.map(LaneId::Thread).collect(), per_page, pages, (height, thread_gap));
@@ -75,6 +88,10 @@ impl Layout {
         let core_size = if cast.cores <= 4 { (22.0, 7.0) } else { (16.0, 4.0) };
         layout.add_list((0..cast.cores).map(LaneId::Core).collect(), CORES_A_PAGE, pages, core_size);
         layout
+    }
+
+    pub fn with_exact_times(self, exact_times: bool) -> Self {
+        Self { exact_times, ..self }
     }
 
     pub fn is_narrow(&self) -> bool {

@@ -1,8 +1,8 @@
 //! The key to the textures and markers that occur in this run.
 
 use super::Chart;
+use super::glyphs;
 use super::look::Look;
-use super::markers::{self, arrow, diamond};
 use super::surface::{Font, Rect, Surface};
 use crate::events::ThreadState;
 use crate::timeline::{LaneId, Mark};
@@ -51,7 +51,7 @@ impl Chart<'_> {
             .into_iter()
             .filter(|&mark| threads.clone().any(|thread| self.timeline.marks(thread, mark).count() > 0));
         let states = states.map(|(states, words)| (Symbol::State(states[0]), words));
-        states.chain(marks.map(|mark| (Symbol::Mark(mark), markers::name(mark)))).collect()
+        states.chain(marks.map(|mark| (Symbol::Mark(mark), glyphs::name(mark)))).collect()
     }
 
     fn legend_font(&self) -> Font {
@@ -82,10 +82,7 @@ impl Chart<'_> {
                         look.paint_spans(surface, &[swatch]);
                     }
                 }
-                Symbol::Mark(Mark::DropRequest) => {
-                    arrow(surface, (centre, swatch.top), swatch.height(), self.theme)
-                }
-                Symbol::Mark(Mark::FutileWake) => diamond(surface, (centre, swatch.middle()), self.theme),
+                Symbol::Mark(mark) => glyphs::draw(surface, mark, (centre, swatch.middle()), self.theme),
             }
             surface.text(words, (swatch.right + 6.0, swatch.middle() + 0.5), self.legend_font());
         }

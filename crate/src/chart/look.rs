@@ -33,7 +33,9 @@ impl Look {
                 ink: theme.ink,
                 ..pale(0.4)
             },
-            ThreadState::HoldingBlocked => Self { band: Some(10.0), ink: theme.ink, ..Self::solid(color) },
+            ThreadState::HoldingBlocked => {
+                Self { texture: Some((Texture::Dots, theme.paper)), ..Self::solid(color) }
+            }
             ThreadState::WaitingGil => Self {
                 texture: Some((Texture::Hatch, theme.tint(color, 0.4))),
                 outline: Some((1.0, theme.tint(color, 0.4))),
@@ -94,6 +96,6 @@ pub fn doing(state: ThreadState, has_gil: bool) -> &'static [&'static str] {
         ThreadState::BlockedIo => &["blocked on I/O"],
         ThreadState::BlockedLock => &["blocked on a lock", "blocked"],
         ThreadState::BlockedPeer => &["waiting for another thread", "blocked"],
-        ThreadState::Absent => &["finished"],
+        ThreadState::Absent => &["not running"],
     }
 }

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::Chart;
-use super::surface::{Align, Corners, Font, Point, Rect, Surface};
-use super::theme::Theme;
+use super::glyphs::{self, arrow, name};
+use super::surface::{Align, Corners, Font, Rect, Surface};
 use crate::time::Nanos;
 use crate::timeline::{LaneId, Mark};
 
 /// Drop requests are shown when each has this much room, on average.
 const ARROW_ROOM: f64 = 16.0;
 const DIAMOND_ROOM: f64 = 7.0;
+const GLYPH_ROOM: f64 = 13.0;
 
 /// A few words about one stretch of time.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,25 +20,6 @@ pub struct Annotation {
     pub thread: Option<usize>,
     pub range: Range<Nanos>,
     pub text: String,
-}
-
-pub(super) fn name(mark: Mark) -> &'static str {
-    match mark {
-        Mark::DropRequest => "drop request",
-        Mark::FutileWake => "futile wake-up",
-    }
-}
-
-/// An arrow from `tail` that is `reach` long: downwards when positive.
-pub(super) fn arrow(surface: &mut dyn Surface, (x, tail): Point, reach: f64, theme: &Theme) {
-    let (tip, neck) = (tail + reach, tail + reach - 6.0_f64.copysign(reach));
-    let shaft = Rect { left: x - 0.75, right: x + 0.75, top: tail.min(neck), bottom: tail.max(neck) };
-    surface.fill(&[shaft], Corners::Square, theme.alarm);
-    surface.polygon(&[(x - 3.5, neck), (x + 3.5, neck), (x, tip)], theme.alarm);
-}
-
-pub(super) fn diamond(surface: &mut dyn Surface, (x, y): Point, theme: &Theme) {
-    surface.polygon(&[(x - 4.0, y), (x, y - 5.0), (x + 4.0, y), (x, y + 5.0)], theme.alarm);
 }
 
 impl Chart<'_> {
@@ -49,6 +31,27 @@ impl Chart<'_> {
             let requests = self.timeline.marks(thread, Mark::DropRequest);
             if requests.count_in(self.view.range()) as f64 * ARROW_ROOM <= lane.width() {
                 self.draw_drop_requests(surface, thread, lane, &mut named);
+            }
+            self.draw_mishaps(surface, thread, lane);
+        }
+    }
+
+    /// These are never left out. Where they crowd, one stands for its neighbours.
+    fn draw_mishaps(&self, surface: &mut dyn Surface, thread: usize, lane: Rect) {
+        let Range { start, end } = self.view.range();
+        for mark in
+            [Mark::HandOffLost, Mark::UpdateLost, Mark::DeadlineMissed, Mark::FreedInUse, Mark::Signal]
+        {
+            let level =
+                if matches!(mark, Mark::FreedInUse | Mark::Signal) { lane.middle() } else { lane.top };
+            for at in self.timeline.marks(thread, mark).spaced(start..end + 1, self.time_across(GLYPH_ROOM)) {
+                let x = self.x_of(at as f64);
+                if mark == Mark::Signal {
+                    // It matters to every lane.
+                    let line = Rect { left: x - 0.5, right: x + 0.5, top: lane.top, ..self.layout.plot };
+                    surface.fill(&[line], Corners::Square, self.theme.alarm);
+                }
+                glyphs::draw(surface, mark, (x, level), self.theme);
             }
         }
     }
@@ -65,7 +68,7 @@ impl Chart<'_> {
                 .span_at(at)
                 .is_some_and(|wait| wait.duration() >= 2 * room)
             {
-                diamond(surface, (x, lane.top), self.theme);
+                glyphs::draw(surface, Mark::FutileWake, (x, lane.top), self.theme);
             } else {
                 flecks.push(Rect::new(x - 1.0, lane.top - 1.0, 2.0, 2.0));
             }
@@ -103,11 +106,26 @@ impl Chart<'_> {
         let bar = Rect { top: row.bottom - 9.0, bottom: row.bottom - 8.0, ..span };
         let mut bracket = vec![bar];
         for (time, x) in [(start, span.left), (end, span.right - 1.0)] {
-            if (self.view.from..=self.view.to).contains(&(time as f64)) {
+            if start < end && (self.view.from..=self.view.to).contains(&(time as f64)) {
                 bracket.push(Rect::new(x, bar.top, 1.0, 6.0));
             }
         }
         surface.fill(&bracket, Corners::Square, ink);
+        if let (true, Some(lane)) =
+            (start == end, annotation.thread.and_then(|thread| self.layout.rect_of(LaneId::Thread(thread))))
+        {
+            // An instant has nothing to ring, so a line leads to it.
+            surface.fill(
+                &[Rect {
+                    left: span.left - 0.5,
+                    right: span.left + 0.5,
+                    top: bar.top,
+                    bottom: lane.middle(),
+                }],
+                Corners::Square,
+                ink,
+            );
+        }
 
         let font =
             Font::new(if self.layout.is_narrow() { 11.0 } else { 12.5 }, ink).bold().aligned(Align::Center);

@@ -2,6 +2,7 @@
 
 mod axis;
 mod backend;
+mod glyphs;
 mod lanes;
 mod layout;
 mod legend;

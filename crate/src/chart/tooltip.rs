@@ -6,10 +6,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Chart;
+use super::glyphs;
 use super::lanes::COLUMN_WIDTH;
 use super::layout::Content;
 use super::look::doing;
-use super::markers;
 use super::surface::Point;
 use crate::events::ThreadState;
 use crate::time::{Nanos, readable, three_digits};
@@ -30,13 +30,19 @@ impl Chart<'_> {
     pub fn tooltip(&self, (x, y): Point) -> Option<Tooltip> {
         let Content::Lane(id) = self.layout.row_at(y)?.content else { return None };
         if x < self.layout.plot.left {
-            let lines = self.shares(id, 0..self.timeline.end());
+            let mut lines = self.shares(id, 0..self.timeline.end());
+            let cast = self.timeline.cast();
+            if let LaneId::Thread(thread) = id
+                && let Some(gil) = cast.threads[thread].gil.filter(|_| cast.gils.len() > 1)
+            {
+                lines.push(format!("It uses the {}", self.lane_name(LaneId::Gil(gil.into()))));
+            }
             return Some(Tooltip { title: format!("{}, in all", self.lane_name(id)), lines });
         }
         let (lane, at) = (self.timeline.lane(id), self.time_at(x) as Nanos);
         let reach = self.time_across(COLUMN_WIDTH);
         let near = at.saturating_sub(reach)..at + reach;
-        let span = lane.span_at(at)?;
+        let span = lane.span_at(at).or_else(|| lane.span_at(near.start))?;
         let crowd = lane.count_in(near.clone());
         let mut tooltip = if crowd <= 2 {
             self.describe(id, span)
@@ -46,16 +52,13 @@ impl Chart<'_> {
             Tooltip { title: format!("{}, around {}", self.lane_name(id), readable(at)), lines }
         };
         if let LaneId::Thread(thread) = id {
-            let marked = at.saturating_sub(2 * reach)..at + 2 * reach;
+            let marked = at.saturating_sub(3 * reach)..at + 3 * reach;
             let counts =
                 Mark::ALL.map(|mark| (mark, self.timeline.marks(thread, mark).count_in(marked.clone())));
             for (mark, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
-                let plural = if count == 1 { "" } else { "s" };
-                tooltip.lines.push(format!(
-                    "{} {}{plural} at this point",
-                    three_digits(count as f64),
-                    markers::name(mark)
-                ));
+                let times =
+                    if count == 1 { String::new() } else { format!(" × {}", three_digits(count as f64)) };
+                tooltip.lines.push(format!("{}{times}: {}", glyphs::name(mark), glyphs::meaning(mark)));
             }
         }
         Some(tooltip)
@@ -70,10 +73,13 @@ impl Chart<'_> {
             let holders = self.shares(LaneId::Gil(gil.into()), span.start..span.end);
             lines.extend(holders.into_iter().map(|holder| format!("GIL {holder}")));
         }
-        Tooltip {
-            title: format!("{}: {}", self.lane_name(id), self.activity(id, span.class, span.subject)),
-            lines,
-        }
+        let activity = match id {
+            LaneId::Thread(_) if span.class == ThreadState::Absent as usize => {
+                if span.start == 0 { "not started yet" } else { "finished" }.into()
+            }
+            _ => self.activity(id, span.class, span.subject),
+        };
+        Tooltip { title: format!("{}: {activity}", self.lane_name(id)), lines }
     }
 
     fn activity(&self, id: LaneId, class: usize, subject: u16) -> String {

@@ -5,41 +5,25 @@ use super::{Scenario, read};
 #[derive(Clone, Copy, Debug)]
 pub struct Preset {
     pub name: &'static str,
+    /// The part of the Examples menu that it is in.
+    pub heading: &'static str,
     pub json: &'static str,
 }
 
 macro_rules! presets {
-    ($($name:literal),+ $(,)?) => {
-        &[$(Preset { name: $name, json: include_str!(concat!("presets/", $name, ".json")) }),+]
+    ($($heading:literal: [$($name:literal),+],)+) => {
+        &[$($(Preset { name: $name, heading: $heading, json: include_str!(concat!("presets/", $name, ".json")) },)+)+]
     };
 }
 
 pub const ALL: &[Preset] = presets![
-    "ownership",
-    "battle",
-    "convoy",
-    "priority-inversion",
-    "old-gil-inversion",
-    "realtime",
-    "lock-inheritance",
-    "unfair",
-    "signals",
-    "ticks",
-    "races",
-    "races-locked",
-    "refcounts",
-    "object-locks",
-    "native",
-    "processes",
-    "subinterpreters",
-    "free-threading",
-    "gil-priority",
-    "gil-inherit",
-    "gil-fifo",
-    "gil-keep-on-instant-io",
-    "service",
-    "pipeline",
-    "textbook-convoy"
+    "How the GIL works": ["ownership", "battle", "convoy", "unfair", "ticks", "signals"],
+    "Thread safety": ["refcounts", "object-locks", "races", "races-locked"],
+    "Priorities": ["priority-inversion", "old-gil-inversion", "realtime"],
+    "Ways out": ["native", "processes", "subinterpreters", "free-threading"],
+    "GILs that never shipped": ["gil-priority", "gil-inherit", "gil-fifo", "gil-keep-on-instant-io"],
+    "Real services": ["service", "pipeline", "blocking-call"],
+    "Homework": ["textbook-convoy", "lock-inheritance"],
 ];
 
 impl Preset {

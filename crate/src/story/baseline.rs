@@ -1,62 +1,86 @@
-//! The second run that a run's figures are compared with.
+//! The other runs that a run's figures are compared with.
 
-use super::Facts;
-use super::effect::Effect;
-use crate::analysis::Outcome;
-use crate::controls::{busy_group, is_busy};
-use crate::scenario::{Repeat, Scenario};
+use crate::scenario::{self, Duration, Group, Repeat, Scenario};
+use crate::time::Nanos;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Baseline {
-    /// The same scenario with none of this group's threads.
+    /// With none of this group's threads.
     Without(usize),
+    /// With no requests from this client.
+    WithoutClient(usize),
     /// All of this group's work, on one thread.
     OneThread(usize),
+    /// Every thread in one process and one interpreter.
+    OneGil,
+    /// On the GIL that the version ships with.
+    OwnGil,
+    NoSignals,
+    /// Only as far as this time.
+    Until(Nanos),
+    NoInheritance,
 }
 
 impl Baseline {
-    pub fn scenario(self, scenario: &Scenario) -> Scenario {
+    /// `None` if the change makes no valid scenario.
+    pub fn scenario(self, scenario: &Scenario) -> Option<Scenario> {
         let mut changed = scenario.clone();
         match self {
             Self::Without(group) => changed.threads[group].count = 0,
+            Self::WithoutClient(client) => {
+                let client = &mut changed.clients[client];
+                (client.count, client.rate) = (0, None);
+            }
             Self::OneThread(group) => {
                 let group = &mut changed.threads[group];
-                if let (Repeat::Times(each), false) = (group.repeat, group.split) {
-                    group.repeat = Repeat::Times(each.saturating_mul(group.count.into()));
+                if !group.split {
+                    multiply_passes(group, group.count);
                 }
                 group.count = 1;
             }
+            Self::OneGil => merge_processes(&mut changed),
+            Self::OwnGil => (changed.interpreter.gil, changed.interpreter.refcounts) = (None, None),
+            Self::NoSignals => changed.signals.clear(),
+            Self::Until(time) => changed.duration = Duration(time.max(1)),
+            Self::NoInheritance => changed.locks.clear(),
         }
-        changed
+        scenario::read(&changed.to_json()).ok()
+    }
+
+    /// Completes "faster than…".
+    pub fn words(self, scenario: &Scenario) -> String {
+        match self {
+            Self::Without(group) => format!("without {}", scenario.threads[group].name),
+            Self::WithoutClient(client) => format!("without {}", scenario.clients[client].name),
+            Self::OneThread(_) => "on one thread".into(),
+            Self::OneGil => "under one GIL".into(),
+            Self::OwnGil => "on CPython's own GIL".into(),
+            Self::NoSignals | Self::Until(_) => "without Ctrl-C".into(),
+            Self::NoInheritance => "without inheritance".into(),
+        }
+    }
+
+    /// Whether it does the very same work, so that the times to finish can be set side by side.
+    pub fn does_same_work(self) -> bool {
+        matches!(self, Self::OneThread(_) | Self::OneGil)
     }
 }
 
-impl Facts<'_> {
-    /// The group whose progress the figures follow.
-    pub(super) fn subject(self, effect: Effect) -> Option<usize> {
-        let present =
-            || (0..self.scenario.threads.len()).filter(|&group| self.scenario.threads[group].count > 0);
-        let waiter = effect.waiter().and_then(|waiter| self.group_index(waiter));
-        let works = |&group: &usize| !is_busy(&self.scenario.threads[group]);
-        waiter.filter(works).or_else(|| present().find(works)).or(waiter).or_else(|| present().next())
+fn multiply_passes(group: &mut Group, by: u32) {
+    if let Repeat::Times(each) = group.repeat {
+        group.repeat = Repeat::Times(each.saturating_mul(by.into()));
     }
+}
 
-    pub(super) fn baseline(self, effect: Effect) -> Option<Baseline> {
-        let (subject, groups) = (self.subject(effect)?, &self.scenario.threads);
-        let culprit = match effect {
-            Effect::Deadlock => return None,
-            Effect::StalledHolder { usurper, .. } => usurper,
-            Effect::Convoy { holder, .. } => Some(holder),
-            _ => None,
-        };
-        if groups.iter().filter(|group| group.count > 0).count() == 1 {
-            let comparable =
-                self.report.outcome == Outcome::Finished || groups[subject].repeat == Repeat::Forever;
-            return (comparable && groups[subject].count > 1).then_some(Baseline::OneThread(subject));
+fn merge_processes(scenario: &mut Scenario) {
+    let processes = std::mem::take(&mut scenario.processes);
+    for group in &mut scenario.threads {
+        let copies = processes.get(&group.process).map_or(1, |process| process.copies());
+        if group.split {
+            multiply_passes(group, copies);
         }
-        let removable =
-            |&group: &usize| group != subject && groups[group].count > 0 && is_busy(&groups[group]);
-        let culprit = culprit.and_then(|thread| self.group_index(thread)).filter(removable);
-        culprit.or_else(|| busy_group(self.scenario).filter(removable)).map(Baseline::Without)
+        group.count *= copies;
+        (group.process, group.subinterpreter, group.main) = (Group::MAIN_PROCESS.into(), false, false);
     }
+    scenario.signals.iter_mut().for_each(|signal| signal.process = None);
 }

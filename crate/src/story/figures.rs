@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use super::baseline::Baseline;
-use super::effect::Effect;
-use super::{Facts, from_millis};
-use crate::analysis::{Outcome, Report};
-use crate::scenario::Action;
-use crate::time::{readable, three_digits};
+use super::{Facts, millis};
+use crate::analysis::{Outcome, Report, ThreadReport};
+use crate::scenario::{Action, all_steps};
+use crate::time::three_digits;
 
 /// Speeds closer than this are called the same.
 const SAME_SPEED: f64 = 1.005;
@@ -19,117 +18,123 @@ pub struct Figure {
     pub label: String,
 }
 
-fn number(value: f64, label: impl Into<String>) -> Figure {
-    Figure { value: three_digits(value), label: label.into() }
+pub fn figure(value: impl Into<String>, label: impl Into<String>) -> Figure {
+    Figure { value: value.into(), label: label.into() }
 }
 
-fn tally(count: f64, noun: &str) -> Figure {
-    number(count, if count == 1.0 { noun.into() } else { format!("{noun}s") })
+pub fn tally(count: f64, noun: &str) -> Figure {
+    figure(three_digits(count), if count == 1.0 { noun.into() } else { format!("{noun}s") })
 }
 
-fn time(millis: f64, label: impl Into<String>) -> Figure {
-    Figure { value: readable(from_millis(millis)), label: label.into() }
+pub fn time(length_ms: f64, label: impl Into<String>) -> Figure {
+    figure(millis(length_ms), label)
+}
+
+/// Such as `3× slower`, or `None` for the same speed.
+pub fn speed_change(ratio: f64) -> Option<String> {
+    let (factor, direction) = if ratio < 1.0 { (1.0 / ratio, "slower") } else { (ratio, "faster") };
+    (factor >= SAME_SPEED).then(|| format!("{}× {direction}", three_digits(factor)))
+}
+
+pub fn threads_of(report: &Report, group: usize) -> impl Iterator<Item = &ThreadReport> {
+    report.threads.iter().filter(move |thread| thread.group == report.groups[group].name)
+}
+
+pub fn longest_gil_wait(report: &Report, group: usize) -> Option<f64> {
+    threads_of(report, group).filter_map(|thread| Some(thread.longest_gil_wait?.length_ms)).reduce(f64::max)
 }
 
 /// What "faster" means for a run.
 #[derive(Clone, Copy)]
-enum Measure {
+pub enum Measure {
     Replies { client: usize },
     TimeToFinish,
     Passes { group: usize },
 }
 
 impl Measure {
-    /// Work a second, if the run did any that can be compared.
-    fn speed(self, report: &Report) -> Option<f64> {
+    /// Work a second, which is zero if none was completed.
+    pub fn speed(self, report: &Report) -> f64 {
         let speed = match self {
             Self::Replies { client } => report.clients[client].per_second,
-            Self::TimeToFinish => {
-                (report.outcome == Outcome::Finished).then_some(1000.0 / report.elapsed_ms)?
-            }
+            Self::TimeToFinish if report.outcome == Outcome::Finished => 1000.0 / report.elapsed_ms,
+            Self::TimeToFinish => 0.0,
             Self::Passes { group } => {
                 // A group may finish long before the run does.
-                let group = &report.groups[group];
-                let members = report.threads.iter().filter(|thread| thread.group == group.name);
-                group.loops as f64 * 1000.0 / members.map(|thread| thread.lifetime_ms).fold(0.0, f64::max)
+                let lifetime = threads_of(report, group).map(|thread| thread.lifetime_ms).fold(0.0, f64::max);
+                report.groups[group].loops as f64 * 1000.0 / lifetime
             }
         };
-        speed.is_normal().then_some(speed)
+        if speed.is_finite() { speed } else { 0.0 }
     }
 }
 
 impl Facts<'_> {
-    fn measure(self, group: usize) -> Measure {
-        let received = self.scenario.threads[group].steps.iter().find_map(|step| match &step.action {
-            Action::Recv(name) | Action::Send(name) => {
-                self.report.clients.iter().position(|client| client.name == *name)
-            }
-            _ => None,
-        });
-        match received {
-            Some(client) => Measure::Replies { client },
-            None if self.report.outcome == Outcome::Finished => Measure::TimeToFinish,
-            None => Measure::Passes { group },
+    /// A group's own progress: its first client's replies, or else its passes.
+    pub(super) fn progress_of(self, group: usize) -> Measure {
+        let client = all_steps(&self.scenario.threads[group].steps)
+            .filter(|step| matches!(step.action, Action::Recv(_) | Action::Send(_) | Action::Serve(_)))
+            .flat_map(|step| step.action.names())
+            .find_map(|name| self.report.clients.iter().position(|client| client.name == *name));
+        client.map_or(Measure::Passes { group }, |client| Measure::Replies { client })
+    }
+
+    pub(super) fn measure(self, group: usize) -> Measure {
+        match self.progress_of(group) {
+            Measure::Passes { .. } if self.report.outcome == Outcome::Finished => Measure::TimeToFinish,
+            measure => measure,
         }
     }
 
-    pub(super) fn figures(self, effect: Effect, baseline: Option<(Baseline, &Report)>) -> Vec<Figure> {
-        let Some(group) = self.subject(effect) else { return Vec::new() };
-        let measure = self.measure(group);
-        let speed = measure.speed(self.report).unwrap_or(0.0);
-        let mut figures = Vec::new();
+    /// How fast the work went, most telling figure first.
+    pub(super) fn pace(self, measure: Measure) -> Vec<Figure> {
+        let speed = three_digits(measure.speed(self.report));
         match measure {
             Measure::Replies { client } => {
-                let client = &self.report.clients[client];
-                figures.push(number(speed, "requests a second"));
-                figures.extend(client.latency_ms.map(|latency| time(latency.mean, "mean latency")));
-                figures.push(match client.latency_ms {
-                    Some(latency) => time(latency.p99, "p99 latency"),
-                    None => number(client.unanswered as f64, "unanswered"),
-                });
-            }
-            Measure::TimeToFinish => {
-                figures.push(time(self.report.elapsed_ms, "to finish the work"));
-                if let Some((Baseline::OneThread(_), alone)) = baseline
-                    && alone.outcome == Outcome::Finished
-                {
-                    figures.push(time(alone.elapsed_ms, "with one thread"));
+                let (client, rate) = (&self.report.clients[client], figure(speed, "requests a second"));
+                match client.latency_ms {
+                    Some(latency) => {
+                        vec![rate, time(latency.mean, "mean latency"), time(latency.p99, "p99 latency")]
+                    }
+                    None => vec![rate, figure(three_digits(client.unanswered as f64), "unanswered")],
                 }
             }
+            Measure::TimeToFinish => vec![time(self.report.elapsed_ms, "to finish the work")],
             Measure::Passes { group } => {
-                let name = &self.report.groups[group].name;
-                figures.push(number(speed, format!("passes a second by {name}")));
-                figures.extend(self.report.groups[group].loop_ms.map(|pass| time(pass.mean, "mean pass")));
-                let waits = self.members(group).filter_map(|thread| thread.longest_gil_wait);
-                figures.extend(
-                    waits.map(|wait| wait.length_ms).reduce(f64::max).map(|ms| time(ms, "longest GIL wait")),
-                );
+                let report = &self.report.groups[group];
+                let mut figures = vec![figure(speed, format!("passes a second by {}", report.name))];
+                figures.extend(report.loop_ms.map(|pass| time(pass.mean, "mean pass")));
+                figures.extend(longest_gil_wait(self.report, group).map(|ms| time(ms, "longest GIL wait")));
+                figures
             }
         }
-        figures.extend(baseline.and_then(|(baseline, report)| self.comparison(baseline, measure, report)));
-        if matches!(measure, Measure::TimeToFinish) && !self.report.gils.is_empty() {
-            let gils = self.report.gils.iter();
-            figures.push(match effect {
-                Effect::Battle { .. } => {
-                    tally(gils.map(|gil| f64::from(gil.futile_wakeups)).sum(), "futile wake-up")
-                }
-                _ => tally(gils.map(|gil| f64::from(gil.switches)).sum(), "GIL hand-over"),
-            });
+    }
+
+    /// The pace, and how it compares with each baseline's.
+    pub(super) fn compared_pace(self, measure: Measure) -> Vec<Figure> {
+        let mut figures = self.pace(measure);
+        if let (Measure::TimeToFinish, Some((baseline, other))) = (measure, self.same_work()) {
+            figures.push(time(other.elapsed_ms, baseline.words(self.scenario)));
         }
+        figures.extend(self.baselines.iter().filter_map(|(baseline, _)| self.comparison(*baseline, measure)));
         figures
     }
 
-    fn comparison(self, baseline: Baseline, measure: Measure, other: &Report) -> Option<Figure> {
-        let ratio = measure.speed(self.report)? / measure.speed(other)?;
-        let than = match baseline {
-            Baseline::Without(group) => format!("without {}", self.scenario.threads[group].name),
-            Baseline::OneThread(_) => "one thread".into(),
-        };
-        let (factor, direction) = if ratio < 1.0 { (1.0 / ratio, "slower") } else { (ratio, "faster") };
-        Some(if factor < SAME_SPEED {
-            Figure { value: "Same speed".into(), label: format!("as {than}") }
-        } else {
-            Figure { value: format!("{}× {direction}", three_digits(factor)), label: format!("than {than}") }
+    pub(super) fn comparison(self, baseline: Baseline, measure: Measure) -> Option<Figure> {
+        let ratio = measure.speed(self.report) / measure.speed(self.baseline(baseline)?);
+        let other = baseline.words(self.scenario);
+        ratio.is_normal().then(|| match speed_change(ratio) {
+            None => figure("Same speed", format!("as {other}")),
+            // A busy neighbour can help, by keeping a core from deep idle. That says nothing about the GIL.
+            Some(_) if ratio > 1.0 && matches!(baseline, Baseline::Without(_)) => {
+                figure("No slower", format!("than {other}"))
+            }
+            Some(change) => figure(change, format!("than {other}")),
         })
+    }
+
+    /// A time from a baseline's report, labelled with how that run differs.
+    pub(super) fn time_in(self, baseline: Baseline, read: impl Fn(&Report) -> Option<f64>) -> Option<Figure> {
+        Some(time(read(self.baseline(baseline)?)?, baseline.words(self.scenario)))
     }
 }

@@ -4,30 +4,35 @@
 
 mod baseline;
 mod camera;
-mod effect;
+mod contention;
+mod facts;
 mod figures;
 mod focus;
+mod listing;
 mod outline;
 mod sentence;
 mod sheet;
 mod study;
 #[cfg(test)]
 mod tests;
+mod topics;
 
 use serde::Serialize;
 
 pub use camera::Camera;
 pub use figures::Figure;
+pub use listing::Listing;
 pub use outline::Outline;
 pub use sentence::Phrase;
 pub use sheet::Sheet;
 pub use study::Study;
 
-use crate::analysis::{Report, ThreadReport};
-use crate::events::Role;
-use crate::scenario::{Group, Scenario};
-use crate::time::{MILLISECOND, Nanos, three_digits};
-use crate::timeline::Timeline;
+use crate::analysis::ThreadReport;
+use crate::time::{MILLISECOND, Nanos, readable, three_digits};
+use facts::Facts;
+
+/// Below this share of a thread's life, a wait is not worth a headline.
+const NOTABLE_WAIT: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -38,44 +43,9 @@ pub struct Story {
     pub notes: Vec<String>,
 }
 
-/// Everything that is known about a run that is over.
-#[derive(Clone, Copy)]
-struct Facts<'a> {
-    scenario: &'a Scenario,
-    report: &'a Report,
-    timeline: &'a Timeline,
-}
-
-impl<'a> Facts<'a> {
-    /// Each Python thread's index, with its group's.
-    fn python_threads(self) -> impl Iterator<Item = (usize, usize)> + 'a {
-        (0..self.report.threads.len()).filter_map(move |thread| Some((thread, self.group_index(thread)?)))
-    }
-
-    fn group_index(self, thread: usize) -> Option<usize> {
-        match self.timeline.cast().threads[thread].role {
-            Role::Group(group) => Some(group),
-            Role::Client(_) => None,
-        }
-    }
-
-    fn group_of(self, thread: usize) -> Option<&'a Group> {
-        self.group_index(thread).map(|group| &self.scenario.threads[group])
-    }
-
-    fn members(self, group: usize) -> impl Iterator<Item = &'a ThreadReport> {
-        self.python_threads()
-            .filter(move |&(_, of)| of == group)
-            .map(move |(thread, _)| &self.report.threads[thread])
-    }
-
-    fn gil_of(self, thread: usize) -> Option<usize> {
-        self.timeline.cast().threads[thread].gil.map(Into::into)
-    }
-
-    fn name(self, thread: usize) -> &'a str {
-        &self.report.threads[thread].name
-    }
+/// The first of those that measure most.
+fn greatest(indices: impl Iterator<Item = usize>, measure: impl Fn(usize) -> f64) -> Option<usize> {
+    indices.reduce(|best, next| if measure(next) > measure(best) { next } else { best })
 }
 
 /// The part of these threads' lives that `time` measures, from 0 to 1.
@@ -91,6 +61,10 @@ fn share<'a>(
 
 fn gil_wait(thread: &ThreadReport) -> f64 {
     thread.state_ms.waiting_gil
+}
+
+fn core_wait(thread: &ThreadReport) -> f64 {
+    thread.state_ms.waiting_core + thread.state_ms.holding_no_core
 }
 
 fn gil_hold(thread: &ThreadReport) -> f64 {
@@ -110,6 +84,10 @@ fn percent(share: f64) -> String {
 fn counted(count: impl Into<f64>, noun: &str) -> String {
     let count = count.into();
     format!("{} {noun}{}", three_digits(count), if count == 1.0 { "" } else { "s" })
+}
+
+fn millis(length_ms: f64) -> String {
+    readable(from_millis(length_ms))
 }
 
 fn from_millis(millis: f64) -> Nanos {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::counted;
 use crate::chart::theme::{Theme, css};
-use crate::scenario::{Client, Group, Keyword, Repeat, Scenario};
+use crate::scenario::{Client, Group, Keyword, Repeat, Scenario, Step};
 use crate::time::{readable, three_digits};
 use crate::timeline::Tenant;
 
@@ -12,8 +12,8 @@ use crate::timeline::Tenant;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Outline {
     pub members: Vec<Member>,
-    pub machine: String,
-    pub run: String,
+    /// Pairs such as `Run` and `at most 1 s, seed 1`.
+    pub settings: Vec<(String, String)>,
 }
 
 /// A group of threads, or a client.
@@ -24,7 +24,7 @@ pub struct Member {
     /// Its colour in the chart, as CSS that follows the colour scheme.
     pub color: String,
     pub amount: String,
-    /// Its priority and process, where they are not the usual ones.
+    /// Its priority, process and timing, where they are not the usual ones.
     pub traits: Vec<String>,
     pub steps: Vec<String>,
 }
@@ -34,14 +34,47 @@ impl Outline {
         let groups = scenario.threads.iter().enumerate().map(|(index, group)| group_member(index, group));
         Self {
             members: groups.chain(scenario.clients.iter().map(client_member)).collect(),
-            machine: format!(
-                "{}, {}",
-                scenario.machine.profile.word(),
-                counted(scenario.machine.cores, "core")
-            ),
-            run: format!("at most {}, seed {}", readable(scenario.duration.0), scenario.seed),
+            settings: settings(scenario),
         }
     }
+}
+
+fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Vec<String> {
+    parts.into_iter().flatten().collect()
+}
+
+fn settings(scenario: &Scenario) -> Vec<(String, String)> {
+    let processes = scenario.processes.iter().map(|(name, process)| {
+        let startup =
+            (process.startup().0 > 0).then(|| format!("{} to start", readable(process.startup().0)));
+        ("Process", listed([Some(format!("{name} × {}", process.copies())), startup]))
+    });
+    let locks = scenario.locks.iter().filter(|(_, lock)| lock.inherit);
+    let locks = locks.map(|(name, _)| ("Lock", vec![name.clone(), "inherits priority".into()]));
+    let queues = scenario.queues.iter().map(|(name, queue)| {
+        let capacity = queue.capacity.map(|items| format!("holds {items}"));
+        let pickle = queue.pickle.map(|time| format!("{} to pickle", readable(time.0)));
+        ("Queue", listed([Some(name.clone()), capacity, pickle]))
+    });
+    let signals = scenario.signals.iter().map(|signal| {
+        let target = signal.process.as_ref().map(|process| format!("for {process}"));
+        ("Ctrl-C", listed([Some(format!("at {}", readable(signal.at.0))), target]))
+    });
+    let machine = &scenario.machine;
+    let machine = listed([
+        Some(machine.profile.word().into()),
+        Some(counted(machine.cores, "core")),
+        machine.scheduler.map(|scheduler| format!("{} scheduler", scheduler.word())),
+        machine.old_lock.map(|lock| format!("old GIL on a {}", lock.word())),
+    ]);
+    let run = vec![format!("at most {}", readable(scenario.duration.0)), format!("seed {}", scenario.seed)];
+    let all = processes.chain(locks).chain(queues).chain(signals).chain([("Machine", machine), ("Run", run)]);
+    all.map(|(name, parts)| (name.into(), parts.join(", "))).collect()
+}
+
+fn step_words(step: &Step) -> String {
+    let timeout = step.timeout.map(|time| format!("timeout {}", readable(time.0)));
+    step.label.clone().unwrap_or_else(|| listed([Some(step.action.to_string()), timeout]).join(", "))
 }
 
 fn color(tenant: Tenant) -> String {
@@ -55,15 +88,24 @@ fn group_member(index: usize, group: &Group) -> Member {
         Repeat::Times(times) if group.split => format!("share {times} passes"),
         Repeat::Times(times) => format!("{times} passes"),
     };
-    let nice = (group.nice != 0).then(|| format!("nice {}", group.nice));
-    let process = (group.process != Group::MAIN_PROCESS).then(|| format!("in process {}", group.process));
-    let steps = group.steps.iter().map(|step| step.label.clone().unwrap_or_else(|| step.action.to_string()));
+    let cores: Vec<_> = group.affinity.iter().map(u32::to_string).collect();
+    let traits = listed([
+        group.main.then(|| "main thread".into()),
+        group.realtime.map(|priority| format!("real-time {priority}")),
+        (group.nice != 0).then(|| format!("nice {}", group.nice)),
+        (!cores.is_empty()).then(|| format!("only on core {}", cores.join(" or "))),
+        (group.process != Group::MAIN_PROCESS).then(|| format!("in process {}", group.process)),
+        group.subinterpreter.then(|| "a subinterpreter each".into()),
+        (group.start.0 > 0).then(|| format!("starts at {}", readable(group.start.0))),
+        group.period.map(|period| format!("every {}", readable(period.0))),
+        group.deadline.map(|deadline| format!("deadline {}", readable(deadline.0))),
+    ]);
     Member {
         name: group.name.clone(),
         color: color(Tenant::leading(index)),
         amount: format!("× {} · {passes}", group.count),
-        traits: nice.into_iter().chain(process).collect(),
-        steps: steps.collect(),
+        traits,
+        steps: group.steps.iter().map(step_words).collect(),
     }
 }
 
@@ -74,5 +116,6 @@ fn client_member(client: &Client) -> Member {
         (None, think) => format!("{} · {} pause", counted(client.count, "caller"), readable(think)),
     };
     let traits = client.remote.then(|| "on another machine".into()).into_iter().collect();
-    Member { name: client.name.clone(), color: color(Tenant::Client), amount, traits, steps: Vec::new() }
+    let steps = client.steps.iter().map(step_words).collect();
+    Member { name: client.name.clone(), color: color(Tenant::Client), amount, traits, steps }
 }

@@ -1,47 +1,52 @@
-//! A scenario's run, with its timeline, and then the baseline run that its figures are compared with.
+//! A scenario's run, with its timeline, and then the baseline runs that its figures are compared with.
 
 use super::baseline::Baseline;
-use super::effect::Effect;
+use super::focus::Search;
+use super::topics::{self, Topic};
 use super::{Facts, Story, from_millis};
 use crate::analysis::{Outcome, Report};
 use crate::chart::{Annotation, View};
 use crate::run::Run;
-use crate::scenario::Scenario;
+use crate::scenario::{Provenance, Scenario};
 use crate::time::{Nanos, readable, three_digits};
 use crate::timeline::Timeline;
 
 pub struct Study {
     scenario: Scenario,
     timeline: Timeline,
-    /// The scenario's own run, then the baseline's, then none.
-    running: Option<Run>,
-    result: Option<(Report, Effect)>,
-    baseline: Option<Baseline>,
-    baseline_report: Option<Report>,
+    /// The scenario's own run, then each baseline's, then none.
+    running: Option<(Option<Baseline>, Run)>,
+    result: Option<(Report, Box<dyn Topic>)>,
+    to_run: Vec<Baseline>,
+    baselines: Vec<(Baseline, Report)>,
 }
 
 impl Study {
     pub fn new(scenario: Scenario) -> Self {
         let run = Run::new(&scenario);
         let timeline = Timeline::new(run.cast());
-        Self { scenario, timeline, running: Some(run), result: None, baseline: None, baseline_report: None }
+        let running = Some((None, run));
+        Self { scenario, timeline, running, result: None, to_run: Vec::new(), baselines: Vec::new() }
     }
 
     /// Does up to `events` of work. True when none is left.
     pub fn advance(&mut self, events: u64) -> bool {
-        let Some(run) = &mut self.running else { return true };
-        if self.result.is_some() {
-            if run.advance(events, &mut ()).is_some() {
-                self.baseline_report = Some(run.report());
-                self.running = None;
+        match &mut self.running {
+            Some((Some(baseline), run)) => {
+                if run.advance(events, &mut ()).is_some() {
+                    self.baselines.push((*baseline, run.report()));
+                    self.start_next();
+                }
             }
-        } else {
-            let outcome = run.advance(events, &mut self.timeline);
-            self.timeline.extend_to(run.now());
-            if outcome.is_some() {
-                let report = run.report();
-                self.conclude(report);
+            Some((None, run)) => {
+                let outcome = run.advance(events, &mut self.timeline);
+                self.timeline.extend_to(run.now());
+                if outcome.is_some() {
+                    let report = run.report();
+                    self.conclude(report);
+                }
             }
+            None => {}
         }
         self.is_over()
     }
@@ -51,11 +56,26 @@ impl Study {
     }
 
     fn conclude(&mut self, report: Report) {
-        let facts = Facts { scenario: &self.scenario, report: &report, timeline: &self.timeline };
-        let effect = facts.effect();
-        self.baseline = facts.baseline(effect);
-        self.running = self.baseline.map(|baseline| Run::new(&baseline.scenario(&self.scenario)));
-        self.result = Some((report, effect));
+        if report.outcome == Outcome::Deadlock && self.scenario.clients.is_empty() {
+            // The run stops at the deadlock, which would leave the endless waits with no width.
+            self.timeline.extend_to(self.timeline.elapsed() * 4 / 3);
+        }
+        let facts =
+            Facts { scenario: &self.scenario, report: &report, timeline: &self.timeline, baselines: &[] };
+        let topic = topics::choose(facts);
+        self.to_run = topic.baselines(facts);
+        self.result = Some((report, topic));
+        self.start_next();
+    }
+
+    fn start_next(&mut self) {
+        self.running = std::iter::from_fn(|| self.to_run.pop())
+            .find_map(|baseline| Some((Some(baseline), Run::new(&baseline.scenario(&self.scenario)?))));
+    }
+
+    /// Whether its times are round enough to be written on the chart, as a textbook would.
+    pub fn is_idealised(&self) -> bool {
+        self.scenario.machine.profile.provenance() == Provenance::Idealised
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -64,21 +84,21 @@ impl Study {
 
     /// What is being simulated and how far it has got, while anything is.
     pub fn progress(&self) -> Option<String> {
-        let now = readable(self.running.as_ref()?.now());
+        let now = readable(self.running.as_ref()?.1.now());
         Some(match self.result {
             None => format!("Simulating: {now} of at most {}", readable(self.scenario.duration.0)),
             Some(_) => format!("Simulating the comparison: {now}"),
         })
     }
 
-    fn facts(&self) -> Option<(Facts<'_>, Effect)> {
-        let (report, effect) = self.result.as_ref()?;
-        Some((Facts { scenario: &self.scenario, report, timeline: &self.timeline }, *effect))
+    fn facts(&self) -> Option<(Facts<'_>, &dyn Topic)> {
+        let (Self { scenario, timeline, baselines, .. }, (report, topic)) = (self, self.result.as_ref()?);
+        Some((Facts { scenario, report, timeline, baselines }, topic.as_ref()))
     }
 
     /// Known once the scenario's own run is over. The comparison joins it later.
     pub fn story(&self) -> Option<Story> {
-        let (facts, effect) = self.facts()?;
+        let (facts, topic) = self.facts()?;
         let mut notes = facts.report.notes.clone();
         let (kept, elapsed) = (self.timeline.end(), self.timeline.elapsed());
         if facts.report.outcome == Outcome::Budget {
@@ -92,51 +112,54 @@ impl Study {
             let [kept, elapsed] = [kept, elapsed].map(readable);
             notes.push(format!("The chart had room for the first {kept}. The figures cover all {elapsed}."));
         }
-        let figures = facts.figures(effect, self.baseline.zip(self.baseline_report.as_ref()));
-        Some(Story { sentence: facts.sentence(effect), figures, notes })
+        Some(Story { sentence: topic.sentence(facts).0, figures: topic.figures(facts), notes })
     }
 
-    /// How long one thread takes over the same work, where that is what the run is set beside.
-    fn time_alone(&self) -> Option<Nanos> {
-        let alone = self.baseline_report.as_ref().filter(|report| report.outcome == Outcome::Finished)?;
-        let compared = matches!(self.baseline, Some(Baseline::OneThread(_)))
-            && self.timeline.end() == self.timeline.elapsed();
-        compared.then(|| from_millis(alone.elapsed_ms))
+    /// How long a baseline takes over the same work, where that is what the run is set beside.
+    fn yardstick(&self) -> Option<Annotation> {
+        let (baseline, other) = self.facts()?.0.same_work()?;
+        let time = from_millis(other.elapsed_ms);
+        let text = format!("the same work {}: {}", baseline.words(&self.scenario), readable(time));
+        (self.timeline.end() == self.timeline.elapsed()).then_some(Annotation {
+            thread: None,
+            range: 0..time,
+            text,
+        })
     }
 
     /// The time that the chart can show: what was recorded, and any baseline drawn beside it.
     pub fn extent(&self) -> Nanos {
-        self.timeline.end().max(self.time_alone().unwrap_or(0))
+        self.timeline.end().max(self.yardstick().map_or(0, |yardstick| yardstick.range.end))
     }
 
     /// The view in which the effect is plainest, or `None` for the whole run.
     pub fn opening_view(&self) -> Option<View> {
-        let (facts, effect) = self.facts()?;
-        if self.time_alone().is_some() && !matches!(effect, Effect::Battle { .. }) {
+        let (facts, topic) = self.facts()?;
+        let place = self.typical_place();
+        if place.is_none() && self.yardstick().is_some() {
             return None;
         }
-        facts.opening_view(effect, self.typical_place().as_ref())
+        topic.view(facts, place.as_ref())
     }
 
     fn typical_place(&self) -> Option<Annotation> {
-        let (facts, effect) = self.facts()?;
-        let (settled, end) = (facts.settled(), self.timeline.end());
-        facts.annotate(effect, settled..end, settled).or_else(|| facts.annotate(effect, 0..end, settled))
+        let (facts, topic) = self.facts()?;
+        let all = facts.everywhere();
+        let settled = Search { within: all.near..all.within.end, ..all };
+        topic.annotate(facts, &settled).or_else(|| topic.annotate(facts, &all))
     }
 
     /// Something to point out in `view`, or in the whole run.
     pub fn annotation(&self, view: Option<View>) -> Option<Annotation> {
-        let (facts, effect) = self.facts()?;
-        let Some(view) = view else {
-            let text = |time| format!("the same work on one thread: {}", readable(time));
-            let alone =
-                self.time_alone().map(|time| Annotation { thread: None, range: 0..time, text: text(time) });
-            return alone.or_else(|| self.typical_place());
+        let (facts, topic) = self.facts()?;
+        let Some(view) = view else { return self.yardstick().or_else(|| self.typical_place()) };
+        let search = Search { within: view.range(), near: view.time_at(0.4) as Nanos };
+        let in_view = |place: &Annotation| {
+            place.range.start < search.within.end && place.range.end > search.within.start
         };
-        let range = view.range();
-        let in_view = |place: &Annotation| place.range.start < range.end && place.range.end > range.start;
         self.typical_place()
             .filter(in_view)
-            .or_else(|| facts.annotate(effect, view.range(), view.time_at(0.4) as Nanos))
+            .or_else(|| topic.annotate(facts, &search))
+            .or_else(|| self.yardstick())
     }
 }

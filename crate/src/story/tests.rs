@@ -3,12 +3,12 @@ use crate::chart::View;
 use crate::controls::Control;
 use crate::events::ThreadState;
 use crate::run::run;
-use crate::scenario::{presets, read};
+use crate::scenario::{Scenario, presets, read};
 use crate::timeline::{LaneId, Mark};
 
 fn edited(preset: &str, edits: &[(Control, &str)]) -> Scenario {
     let scenario = presets::find(preset).unwrap();
-    edits.iter().fold(scenario, |scenario, (control, typed)| control.set(&scenario, typed).unwrap())
+    edits.iter().fold(scenario, |scenario, (control, typed)| control.set(&scenario, typed).unwrap().scenario)
 }
 
 fn studied(scenario: Scenario) -> Study {
@@ -29,11 +29,93 @@ fn check(scenario: Scenario, expected: &str) {
 }
 
 #[test]
-fn each_preset_tells_its_own_effect() {
-    check(edited("ownership", &[]), "take turns");
-    check(edited("battle", &[]), "fight over the GIL");
-    check(edited("convoy", &[]), "whole switch interval");
-    check(edited("priority-inversion", &[]), "Lower-priority background holds it with no core");
+fn each_preset_tells_its_own_effect_and_points_it_out() {
+    let told = [
+        ("ownership", "take turns", "on one thread"),
+        ("battle", "fight over the GIL", "futile wake-up"),
+        ("convoy", "whole switch interval", "one whole switch interval"),
+        ("unfair", "another waiter gets it", "passed over"),
+        ("ticks", "9 instructions, but only 2 ticks", "one check to the next"),
+        ("signals", "every tick is a check", "Ctrl-C is pending"),
+        ("refcounts", "freed while in use", "config is freed"),
+        ("object-locks", "Deadlock: left waits for", "for ever"),
+        ("races", "of their updates", "stale value"),
+        ("races-locked", "Each thread holds lock", "for a lock"),
+        ("priority-inversion", "Lower-priority background holds it with no core", "hog has the core"),
+        ("old-gil-inversion", "The OS favours it", "futile wake-up"),
+        ("realtime", "the GIL ignores priority", "deadline of 3 ms"),
+        ("native", "each native call", "on one thread"),
+        ("processes", "4 processes has its own GIL", "under one GIL"),
+        ("subinterpreters", "2 interpreters has its own GIL", "under one GIL"),
+        ("free-threading", "they share cache", "on one thread"),
+        ("gil-priority", "× faster. The price: cruncher", "for the GIL"),
+        ("gil-inherit", "× faster. The price: hog", ""),
+        ("gil-fifo", "sleeper is", "for the GIL"),
+        ("gil-keep-on-instant-io", "× faster. The price: cruncher", "keeps the GIL"),
+        ("service", "quick requests share a pool with slower report", "for the GIL"),
+        ("pipeline", "loader gets ahead", "room in the queue"),
+        ("blocking-call", "driver sleeps through", "driver sleeps"),
+        ("textbook-convoy", "P3 waits longest: 27 ms", "waits 27 ms"),
+        ("lock-inheritance", "Without inheritance it would wait 13 ms", "while low runs"),
+    ];
+    assert_eq!(told.len(), presets::ALL.len());
+    for (preset, words, pointed_out) in told {
+        check(edited(preset, &[]), words);
+        let study = studied(edited(preset, &[]));
+        let annotation = study.annotation(study.opening_view().map(|view| view.within(study.extent())));
+        assert!(
+            annotation.as_ref().is_some_and(|place| place.text.contains(pointed_out)),
+            "{preset}: {annotation:?}"
+        );
+    }
+}
+
+#[test]
+fn an_edit_changes_the_story_with_the_run() {
+    use Control::*;
+    for (preset, edit, words) in [
+        ("signals", (Python, "3.14"), "must first wait its turn for the GIL"),
+        ("races", (Statement, "counter += 1"), "3.14 never switches threads in the middle"),
+        ("races", (Python, "3.14t"), "With no GIL"),
+        ("races", (BusyThreads, "1"), "No two threads share"),
+        ("refcounts", (Refcounts, ""), "no two ever change a reference count at once"),
+        ("refcounts", (Refcounts, "locked"), "every use must take it"),
+        ("realtime", (SwitchInterval, "500us"), "is never late"),
+        ("subinterpreters", (Python, "3.9"), "take turns"),
+        ("gil-priority", (BusyThreads, "0"), "no thread is much faster or slower"),
+        ("gil-priority", (Gil, ""), "whole switch interval"),
+        ("lock-inheritance", (Inheritance, ""), "mostly runs medium"),
+        ("textbook-convoy", (Scheduler, "round-robin"), "turns of at most 4 ms"),
+    ] {
+        check(edited(preset, &[edit]), words);
+    }
+}
+
+#[test]
+fn the_textbooks_averages_are_its_own() {
+    let waiting = |scheduler| {
+        let study = studied(edited("textbook-convoy", &[(Control::Scheduler, scheduler)]));
+        study.story().unwrap().figures.remove(0).value
+    };
+    assert_eq!(["fcfs", "round-robin"].map(waiting), ["17 ms", "5.67 ms"]);
+}
+
+#[test]
+fn a_neighbour_that_helps_is_not_made_the_headline() {
+    let free = edited("convoy", &[(Control::Python, "3.14t"), (Control::Cores, "4")]);
+    assert!(studied(free).story().unwrap().figures.iter().all(|figure| !figure.value.contains("faster")));
+}
+
+#[test]
+fn a_listing_marks_where_an_update_can_be_lost() {
+    let racy = |python, statement| {
+        let scenario = edited("races", &[(Control::Python, python), (Control::Statement, statement)]);
+        let rows = Listing::all(&scenario).remove(0).rows.into_iter();
+        rows.filter(|row| row.racy).map(|row| row.instruction.name).collect::<Vec<_>>()
+    };
+    assert_eq!(racy("3.14", "counter += one()"), ["RESUME"]);
+    assert_eq!(racy("2.7", "counter += 1"), ["LOAD_GLOBAL", "INPLACE_ADD"]);
+    assert!(racy("3.14", "counter += 1").is_empty());
 }
 
 #[test]
@@ -70,14 +152,14 @@ fn effects_are_found_in_other_scenarios() {
 }
 
 #[test]
-fn a_deadlock_is_told_in_the_runs_own_words() {
+fn a_deadlock_names_its_cycle() {
     let thread = |name: &str, first: &str, second: &str| {
         let take = format!(r#"{{"acquire": "{first}"}}, {{"io": "1ms"}}, {{"acquire": "{second}"}}"#);
         format!(r#"{{"name": "{name}", "steps": [{take}, {{"release": "a"}}, {{"release": "b"}}]}}"#)
     };
     let scenario =
         read(&format!(r#"{{"threads": [{}, {}]}}"#, thread("x", "a", "b"), thread("y", "b", "a"))).unwrap();
-    check(scenario.clone(), &run(&scenario).deadlock.unwrap().text);
+    check(scenario, r#"x waits for lock "b", held by y."#);
 }
 
 #[test]

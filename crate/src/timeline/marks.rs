@@ -9,10 +9,23 @@ use crate::time::Nanos;
 pub enum Mark {
     DropRequest,
     FutileWake,
+    HandOffLost,
+    UpdateLost,
+    DeadlineMissed,
+    FreedInUse,
+    Signal,
 }
 
 impl Mark {
-    pub const ALL: [Self; 2] = [Self::DropRequest, Self::FutileWake];
+    pub const ALL: [Self; 7] = [
+        Self::DropRequest,
+        Self::FutileWake,
+        Self::HandOffLost,
+        Self::UpdateLost,
+        Self::DeadlineMissed,
+        Self::FreedInUse,
+        Self::Signal,
+    ];
 }
 
 #[derive(Clone, Debug, Default)]

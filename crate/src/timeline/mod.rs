@@ -134,6 +134,13 @@ impl Timeline {
     }
 
     #[inline]
+    fn mark(&mut self, at: Nanos, thread: ThreadId, mark: Mark) {
+        if self.has_room(at) {
+            self.track(thread).marks[mark as usize].push(at);
+        }
+    }
+
+    #[inline]
     fn track(&mut self, thread: ThreadId) -> &mut Track {
         &mut self.threads[usize::from(thread)]
     }
@@ -160,12 +167,13 @@ impl Sink for Timeline {
                 self.track(thread).holds = None;
                 self.gils[usize::from(gil)].push(at, Tenant::Nobody.class(), 0);
             }
-            Event::DropRequested { thread } if self.has_room(at) => {
-                self.track(thread).marks[Mark::DropRequest as usize].push(at);
-            }
-            Event::FutileWake { thread } if self.has_room(at) => {
-                self.track(thread).marks[Mark::FutileWake as usize].push(at);
-            }
+            Event::DropRequested { thread } => self.mark(at, thread, Mark::DropRequest),
+            Event::FutileWake { thread } => self.mark(at, thread, Mark::FutileWake),
+            Event::HandOffLost { thread } => self.mark(at, thread, Mark::HandOffLost),
+            Event::UpdateLost { thread } => self.mark(at, thread, Mark::UpdateLost),
+            Event::DeadlineMissed { thread } => self.mark(at, thread, Mark::DeadlineMissed),
+            Event::FreedInUse { thread } => self.mark(at, thread, Mark::FreedInUse),
+            Event::SignalArrived { thread } => self.mark(at, thread, Mark::Signal),
             _ => {}
         }
     }

@@ -31,13 +31,17 @@ pub fn sheet_from_link(fragment: &str) -> Result<JsValue, JsValue> {
     sheet(Ok(presets::find("convoy").expect("the convoy effect is a preset")))
 }
 
+/// Returns a `Sheet` and a list of what else had to change, as a pair.
 #[wasm_bindgen]
 pub fn sheet_with_control(json: &str, control: JsValue, typed: &str) -> Result<JsValue, JsValue> {
     let control: Control = serde_wasm_bindgen::from_value(control)?;
-    sheet(scenario::read(json).and_then(|scenario| control.set(&scenario, typed).map_err(Diagnostics::of)))
+    let edit =
+        scenario::read(json).and_then(|scenario| control.set(&scenario, typed).map_err(Diagnostics::of));
+    edit.map(|edit| plain(&(Sheet::of(&edit.scenario), edit.side_effects))).map_err(|faults| plain(&faults))
 }
 
+/// Pairs of a heading and a `Sheet`, in the menu's order.
 #[wasm_bindgen]
 pub fn preset_sheets() -> Vec<JsValue> {
-    presets::ALL.iter().map(|preset| plain(&Sheet::of(&preset.scenario()))).collect()
+    presets::ALL.iter().map(|preset| plain(&(preset.heading, Sheet::of(&preset.scenario())))).collect()
 }

@@ -1,10 +1,23 @@
 //! What each of the page's controls reads and edits in a scenario.
 
+mod edit;
+mod menus;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
-use crate::scenario::{self, Action, Duration, GilKind, Group, Python, Repeat, Scenario, parse_duration};
-use crate::time::{MICROSECOND, MILLISECOND, readable};
+pub use edit::Edit;
+pub use menus::Menu;
 
+use crate::scenario::{Action, GilKind, Group, Python, Scenario, all_steps};
+use crate::time::{MICROSECOND, readable, three_digits};
+
+/// A menu's value for leaving its field out.
+const OWN: &str = "";
+const SLOWDOWNS: [u64; 8] = [0, 2, 5, 8, 10, 20, 40, 100];
 /// The versions that get a button. The rest are in a menu.
 const FEATURED_VERSIONS: [&str; 4] = ["2.7", "3.9", "3.14", "3.14t"];
 const COUNTS: [u64; 12] = [0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64];
@@ -16,8 +29,16 @@ pub enum Control {
     Python,
     SwitchInterval,
     CheckInterval,
+    Slowdown,
     Cores,
     BusyThreads,
+    Processes,
+    Statement,
+    Refcounts,
+    Gil,
+    Inheritance,
+    Profile,
+    Scheduler,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +49,7 @@ pub struct Controls {
     pub featured_versions: Vec<String>,
     pub versions: Vec<String>,
     pub sliders: Vec<Slider>,
+    pub menus: Vec<Menu>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -50,6 +72,8 @@ impl Controls {
     pub fn of(scenario: &Scenario) -> Self {
         let python = scenario.interpreter.python;
         let python_help = match python.gil() {
+            _ if scenario.interpreter.refcounts.is_some() => "With its GIL taken away.",
+            _ if scenario.interpreter.gil.is_some() => "With its GIL replaced.",
             GilKind::Old => "The old GIL: let go at every check.",
             GilKind::New => "The new GIL: a waiter times out, then asks.",
             GilKind::None => "The free-threaded build: no GIL.",
@@ -62,7 +86,11 @@ impl Controls {
             python_help: python_help.into(),
             featured_versions: FEATURED_VERSIONS.map(Into::into).into(),
             versions: Python::ALL.map(|version| version.to_string()).into(),
-            sliders: vec![interval_slider(scenario), cores, busy_slider(scenario)],
+            sliders: [interval_slider(scenario), cores, busy_slider(scenario)]
+                .into_iter()
+                .chain(process_slider(scenario))
+                .collect(),
+            menus: menus::menus(scenario),
         }
     }
 }
@@ -71,6 +99,7 @@ impl Slider {
     fn new(control: Control, label: &str, help: &str, value: u64, stops: &[u64]) -> Self {
         let written = |&number: &u64| match control {
             Control::SwitchInterval => readable(number),
+            Control::Slowdown => format!("{number}%"),
             _ => number.to_string(),
         };
         Self {
@@ -99,8 +128,20 @@ fn interval_slider(scenario: &Scenario) -> Slider {
             let ticks = interpreter.check_interval.into();
             return Slider::new(Control::CheckInterval, "Check interval", help, ticks, &logarithmic(10, 5));
         }
+        GilKind::None => {
+            let (help, percent) =
+                ("How much longer Python takes on this build.", interpreter.free_threading_slowdown * 100.0);
+            let slider = Slider::new(
+                Control::Slowdown,
+                "Single-thread slowdown",
+                help,
+                percent.round() as u64,
+                &SLOWDOWNS,
+            );
+            return Slider { value: format!("{}%", three_digits(percent)), ..slider };
+        }
+        GilKind::New if interpreter.refcounts.is_some() => ("It has no effect without a GIL.", true),
         GilKind::New => ("A waiter's timeout: `sys.setswitchinterval`.", false),
-        GilKind::None => ("It has no effect without a GIL.", true),
     };
     let (value, stops) = (interpreter.switch_interval.0, logarithmic(10 * MICROSECOND, 4));
     Slider { idle, ..Slider::new(Control::SwitchInterval, "Switch interval", help, value, &stops) }
@@ -118,11 +159,22 @@ fn busy_slider(scenario: &Scenario) -> Slider {
     Slider::new(Control::BusyThreads, "Busy threads", &help, count, &COUNTS[fewest..])
 }
 
+fn process_slider(scenario: &Scenario) -> Option<Slider> {
+    let (name, process) = scenario.processes.iter().next()?;
+    let help = format!("Copies of `{name}`, as `multiprocessing` makes.");
+    Some(Slider::new(Control::Processes, "Processes", &help, process.copies().into(), &COUNTS[1..10]))
+}
+
 /// Whether a group only computes, so that no other thread depends on it.
 pub fn is_busy(group: &Group) -> bool {
-    let computes =
-        |action: &Action| matches!(action, Action::Python(_) | Action::Native(_) | Action::NativeHeld(_));
-    group.steps.iter().all(|step| computes(&step.action))
+    use Action::*;
+    let computes = |action: &Action| {
+        matches!(
+            action,
+            Python(_) | Native(_) | NativeHeld(_) | Repeat { .. } | Statement { .. } | Touch { .. }
+        )
+    };
+    group.period.is_none() && !group.main && all_steps(&group.steps).all(|step| computes(&step.action))
 }
 
 /// The group that "Busy threads" counts: the last that only computes.
@@ -130,77 +182,14 @@ pub fn busy_group(scenario: &Scenario) -> Option<usize> {
     scenario.threads.iter().rposition(is_busy)
 }
 
-impl Control {
-    /// The scenario with this control set to `typed`, or what is wrong with that.
-    pub fn set(self, scenario: &Scenario, typed: &str) -> Result<Scenario, String> {
-        let mut edited = scenario.clone();
-        match self {
-            Self::Python => edited.interpreter.python = Python::parse(typed)?,
-            Self::SwitchInterval => edited.interpreter.switch_interval = parse_duration(typed)?,
-            Self::CheckInterval => edited.interpreter.check_interval = whole_number(typed)?,
-            Self::Cores => edited.machine.cores = whole_number(typed)?,
-            Self::BusyThreads => set_busy_threads(&mut edited, whole_number(typed)?),
-        }
-        // Reading it back applies the limits that every other interface has.
-        scenario::read(&edited.to_json()).map_err(|faults| {
-            faults.listed.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join(" ")
-        })
-    }
+fn actions(scenario: &Scenario) -> impl Iterator<Item = &Action> {
+    scenario.threads.iter().flat_map(|group| scenario.steps_of(group)).map(|step| &step.action)
 }
 
-fn whole_number(typed: &str) -> Result<u32, String> {
-    typed.trim().parse().map_err(|error: std::num::ParseIntError| match error.kind() {
-        std::num::IntErrorKind::PosOverflow => "That number is too large.".into(),
-        _ => "Write a whole number in digits alone, such as 4.".into(),
-    })
-}
-
-fn set_busy_threads(scenario: &mut Scenario, count: u32) {
-    if let Some(group) = busy_group(scenario) {
-        scenario.threads[group].count = count;
-    } else if count > 0 {
-        let mut name = String::from("cruncher");
-        while scenario.threads.iter().any(|group| group.name == name) {
-            name.insert_str(0, "busy ");
-        }
-        let process = scenario.threads.first().map_or(Group::MAIN_PROCESS, |group| &group.process).to_owned();
-        let steps = vec![Action::Python(Duration(MILLISECOND).into()).into()];
-        scenario.threads.push(Group { count, repeat: Repeat::Forever, process, ..Group::new(name, steps) });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scenario::presets;
-
-    #[test]
-    fn every_stop_of_every_slider_is_accepted_and_read_back() {
-        for scenario in presets::ALL.iter().map(|preset| preset.scenario()) {
-            for (index, slider) in Controls::of(&scenario).sliders.iter().enumerate() {
-                for (position, stop) in slider.stops.iter().enumerate() {
-                    let moved = &Controls::of(&slider.control.set(&scenario, stop).unwrap()).sliders[index];
-                    assert_eq!((&moved.value, moved.position), (stop, position));
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn a_bad_value_names_its_cause() {
-        let convoy = presets::find("convoy").unwrap();
-        let fault = |control: Control, typed| control.set(&convoy, typed).unwrap_err();
-        assert!(fault(Control::SwitchInterval, "5").contains("no unit"));
-        assert!(fault(Control::Cores, "2.5").contains("whole number"));
-        assert!(fault(Control::Cores, "999").contains("256"));
-    }
-
-    #[test]
-    fn busy_threads_are_added_where_there_were_none() {
-        let idle =
-            scenario::read(r#"{"threads": [{"name": "cruncher", "steps": [{"io": "1ms"}]}]}"#).unwrap();
-        let busy = Control::BusyThreads.set(&idle, " 3 ").unwrap();
-        assert_eq!((&busy.threads[0], busy.threads[1].count), (&idle.threads[0], 3));
-        assert_eq!(busy_group(&busy), Some(1));
-    }
+fn lock_names(scenario: &Scenario) -> BTreeSet<String> {
+    actions(scenario)
+        .filter(|action| matches!(action, Action::Acquire(_)))
+        .flat_map(Action::names)
+        .cloned()
+        .collect()
 }

@@ -1,0 +1,77 @@
+//! The shape and the words for each kind of marker. They differ in shape, so that colour is never needed.
+
+use std::f64::consts::TAU;
+
+use super::surface::{Corners, Point, Rect, Surface};
+use super::theme::Theme;
+use crate::timeline::Mark;
+
+pub(super) fn name(mark: Mark) -> &'static str {
+    match mark {
+        Mark::DropRequest => "drop request",
+        Mark::FutileWake => "futile wake-up",
+        Mark::HandOffLost => "unfair hand-off",
+        Mark::UpdateLost => "lost update",
+        Mark::DeadlineMissed => "missed deadline",
+        Mark::FreedInUse => "object freed in use",
+        Mark::Signal => "Ctrl-C",
+    }
+}
+
+pub(super) fn meaning(mark: Mark) -> &'static str {
+    match mark {
+        Mark::DropRequest => "it asked the holder to let go",
+        Mark::FutileWake => "it woke, and found the GIL taken again",
+        Mark::HandOffLost => "it had asked, and another waiter got the GIL",
+        Mark::UpdateLost => "it wrote over a change made since it read",
+        Mark::DeadlineMissed => "its pass ended late",
+        Mark::FreedInUse => "it took a reference count to zero too soon",
+        Mark::Signal => "only this thread can handle it",
+    }
+}
+
+/// An arrow from `tail` that is `reach` long: downwards when positive.
+pub(super) fn arrow(surface: &mut dyn Surface, (x, tail): Point, reach: f64, theme: &Theme) {
+    let (tip, neck) = (tail + reach, tail + reach - 6.0_f64.copysign(reach));
+    let shaft = Rect { left: x - 0.75, right: x + 0.75, top: tail.min(neck), bottom: tail.max(neck) };
+    surface.fill(&[shaft], Corners::Square, theme.alarm);
+    surface.polygon(&[(x - 3.5, neck), (x + 3.5, neck), (x, tip)], theme.alarm);
+}
+
+/// Corners evenly spread round a circle from the top, at each of `radii` in turn.
+fn star(corners: usize, radii: &[f64]) -> Vec<Point> {
+    let corner = |(index, radius): (usize, &f64)| {
+        let (sin, cos) = (TAU * index as f64 / corners as f64).sin_cos();
+        (radius * sin, -radius * cos)
+    };
+    radii.iter().cycle().take(corners).enumerate().map(corner).collect()
+}
+
+fn cross() -> Vec<Point> {
+    let arm = [(0.0, -2.2), (3.4, -5.6), (5.6, -3.4)];
+    (0..4).flat_map(|turns| arm.map(|point| (0..turns).fold(point, |(x, y): Point, _| (-y, x)))).collect()
+}
+
+pub(super) fn draw(surface: &mut dyn Surface, mark: Mark, (x, y): Point, theme: &Theme) {
+    let outline = match mark {
+        Mark::DropRequest => return arrow(surface, (x, y - 6.0), 12.0, theme),
+        Mark::FutileWake => star(4, &[5.0, 4.0]),
+        Mark::HandOffLost => star(16, &[5.5]),
+        Mark::UpdateLost => cross(),
+        Mark::DeadlineMissed => vec![(-5.5, -5.0), (5.5, -5.0), (0.0, 5.5)],
+        Mark::FreedInUse => star(16, &[9.0, 4.5]),
+        Mark::Signal => vec![(3.0, -9.0), (-5.0, 1.5), (-0.8, 1.5), (-3.0, 9.0), (5.0, -1.5), (0.8, -1.5)],
+    };
+    let mut paint = |scale: f64, color| {
+        let points: Vec<_> = outline.iter().map(|(dx, dy)| (x + dx * scale, y + dy * scale)).collect();
+        surface.polygon(&points, color);
+    };
+    // A rim of paper parts it from a solid span. Futile wake-ups are too many for that, and sit on pale ones.
+    if mark != Mark::FutileWake {
+        paint(1.3, theme.paper);
+    }
+    paint(1.0, theme.alarm);
+    if mark == Mark::HandOffLost {
+        paint(0.55, theme.paper);
+    }
+}

@@ -1,0 +1,71 @@
+//! Threads that can never run again.
+
+use super::Topic;
+use crate::analysis::Outcome;
+use crate::chart::{Annotation, View};
+use crate::story::figures::{Figure, tally, time};
+use crate::story::focus::{Search, around};
+use crate::story::sentence::{Sentence, say};
+use crate::story::{Facts, from_millis};
+use crate::timeline::LaneId;
+
+/// A longer cycle is told in the report's own words.
+const MOST_THREADS_NAMED: usize = 4;
+
+pub struct Deadlock {
+    text: String,
+    cycle: Vec<usize>,
+}
+
+pub fn find(facts: Facts) -> Option<Deadlock> {
+    let deadlock = facts.report.deadlock.as_ref()?;
+    let stuck = |&thread: &usize| deadlock.cycle.iter().any(|stuck| stuck.thread == facts.name(thread));
+    Some(Deadlock { text: deadlock.text.clone(), cycle: facts.python_threads().filter(stuck).collect() })
+}
+
+impl Deadlock {
+    fn tell_cycle(&self, facts: Facts) -> Sentence {
+        let cycle = facts.report.deadlock.as_ref().map_or(&[][..], |deadlock| &deadlock.cycle);
+        if !(1..=MOST_THREADS_NAMED).contains(&cycle.len()) {
+            return say(&self.text);
+        }
+        cycle.iter().fold(say("Deadlock:"), |told, stuck| {
+            let told = told.say(" ").name(&stuck.thread).say(format!(" waits for {}", stuck.waits_for));
+            match &stuck.held_by {
+                Some(holder) => told.say(", held by ").name(holder).say("."),
+                None => told.say("."),
+            }
+        })
+    }
+}
+
+impl Topic for Deadlock {
+    fn sentence(&self, facts: Facts) -> Sentence {
+        let cause = "A lock for each object, in place of the GIL, can be taken in any order. ";
+        say(if facts.locks_each_object() { cause } else { "" }).then(self.tell_cycle(facts))
+    }
+
+    fn figures(&self, facts: Facts) -> Vec<Figure> {
+        let report = facts.report;
+        let ended =
+            (report.outcome == Outcome::Deadlock).then(|| time(report.elapsed_ms, "until the deadlock"));
+        let stuck = (!self.cycle.is_empty()).then(|| tally(self.cycle.len() as f64, "deadlocked thread"));
+        let passes: u64 = report.groups.iter().map(|group| group.loops).sum();
+        ended.into_iter().chain(stuck).chain([tally(passes as f64, "completed loop")]).collect()
+    }
+
+    fn annotate(&self, facts: Facts, _: &Search) -> Option<Annotation> {
+        let end = facts.timeline.end();
+        let blocked_at = |&thread: &usize| {
+            Some(facts.timeline.lane(LaneId::Thread(thread)).span_at(end.checked_sub(1)?)?.start)
+        };
+        let start = self.cycle.iter().filter_map(blocked_at).max();
+        let start = start.unwrap_or(from_millis(facts.report.elapsed_ms));
+        let recorded = end == facts.timeline.elapsed() && start < end;
+        recorded.then(|| Annotation { thread: None, range: start..end, text: "blocked for ever".into() })
+    }
+
+    fn view(&self, _: Facts, place: Option<&Annotation>) -> Option<View> {
+        place.map(|place| around(place, 3.0, 0.0))
+    }
+}

@@ -1,0 +1,167 @@
+//! A GIL that CPython never shipped, beside CPython's own: who gains, and who pays.
+
+use super::Topic;
+use crate::analysis::Report;
+use crate::chart::{Annotation, View};
+use crate::controls::is_busy;
+use crate::events::ThreadState;
+use crate::scenario::{Keyword, UnshippedGil};
+use crate::story::baseline::Baseline;
+use crate::story::figures::{Figure, figure, longest_gil_wait, speed_change, time};
+use crate::story::focus::{Search, a_few_rounds, ring};
+use crate::story::sentence::{Sentence, name, say};
+use crate::story::{Facts, greatest, millis};
+use crate::time::{readable, three_digits};
+
+/// Smaller changes are within what another seed would make.
+const NOTABLE_CHANGE: f64 = 1.1;
+/// A longest wait varies more than a rate does.
+const NOTABLE_WAIT_CHANGE: f64 = 1.3;
+
+pub struct Redesign {
+    design: UnshippedGil,
+    subject: usize,
+}
+
+/// A group's speed over its speed on CPython's own GIL. It is zero or endless if either completes nothing.
+#[derive(Clone, Copy)]
+struct Change {
+    group: usize,
+    ratio: f64,
+}
+
+pub fn find(facts: Facts, subject: Option<usize>) -> Option<Redesign> {
+    Some(Redesign { design: facts.scenario.interpreter.gil?, subject: subject? })
+}
+
+fn speed(facts: Facts, group: usize, report: &Report) -> f64 {
+    match facts.scenario.threads[group].period {
+        // Its passes come at a fixed rate, so only their length can change.
+        Some(_) => report.groups[group].loop_ms.map_or(0.0, |pass| 1.0 / pass.mean),
+        None => facts.progress_of(group).speed(report),
+    }
+}
+
+/// The groups that gain most and lose most, if any does notably.
+fn winner_and_loser(facts: Facts) -> [Option<Change>; 2] {
+    let Some(own) = facts.baseline(Baseline::OwnGil) else { return [None; 2] };
+    let ratio = |group| speed(facts, group, facts.report) / speed(facts, group, own);
+    [1, -1].map(|sign| {
+        let size = |group| ratio(group).powi(sign);
+        let changed = || facts.groups().filter(|&group| size(group) >= NOTABLE_CHANGE);
+        // A thread that does more than compute is the one whose delays someone feels.
+        let felt = changed().filter(|&group| !is_busy(&facts.scenario.threads[group]));
+        let group = greatest(felt, size).or_else(|| greatest(changed(), size))?;
+        Some(Change { group, ratio: ratio(group) })
+    })
+}
+
+impl Change {
+    fn words(self) -> Option<String> {
+        speed_change(self.ratio).filter(|_| self.ratio.is_normal())
+    }
+
+    fn tell(self, facts: Facts) -> Sentence {
+        name(&facts.scenario.threads[self.group].name).say(match self.words() {
+            Some(change) => format!(" is {change}"),
+            None if self.ratio > 1.0 => " is no longer starved".into(),
+            None => " completes nothing".into(),
+        })
+    }
+
+    fn figure(self, facts: Facts) -> Option<Figure> {
+        Some(figure(self.words()?, format!("for {}", facts.scenario.threads[self.group].name)))
+    }
+}
+
+impl Redesign {
+    fn followed(&self, facts: Facts) -> usize {
+        winner_and_loser(facts)[0].map_or(self.subject, |winner| winner.group)
+    }
+
+    /// The followed group's longest wait, here and on CPython's own GIL.
+    fn longest_waits(&self, facts: Facts) -> Option<(f64, f64)> {
+        let (group, own) = (self.followed(facts), facts.baseline(Baseline::OwnGil)?);
+        Some((longest_gil_wait(facts.report, group).unwrap_or(0.0), longest_gil_wait(own, group)?))
+    }
+
+    fn rule(&self) -> String {
+        match self.design.word() {
+            "priority" => {
+                "This GIL lets a thread that does I/O take it at once from one that only computes.".into()
+            }
+            "inherit" => "This GIL lends its holder the OS priority of its most urgent waiter.".into(),
+            "fifo" => "This GIL goes to its waiters strictly in the order that they came.".into(),
+            "keep-on-instant-io" => "This GIL is kept through any system call that will not block.".into(),
+            other => format!("This is the \"{other}\" GIL."),
+        }
+    }
+}
+
+impl Topic for Redesign {
+    fn baselines(&self, _: Facts) -> Vec<Baseline> {
+        vec![Baseline::OwnGil]
+    }
+
+    fn sentence(&self, facts: Facts) -> Sentence {
+        if facts.baseline(Baseline::OwnGil).is_none() {
+            return say(self.rule());
+        }
+        let [winner, loser] = winner_and_loser(facts);
+        let shorter = self.longest_waits(facts).filter(|&(here, own)| here * NOTABLE_WAIT_CHANGE < own);
+        let gain = winner.map(|winner| winner.tell(facts)).or(shorter.map(|(here, own)| {
+            let told = say("the longest wait of ").name(&facts.scenario.threads[self.subject].name);
+            told.say(format!(" falls from {} to {}", millis(own), millis(here)))
+        }));
+        let told = say(self.rule()).say(" Compared with CPython's own, ");
+        match (gain, loser.map(|loser| loser.tell(facts))) {
+            (Some(gain), Some(cost)) => told.then(gain).say(". The price: ").then(cost).say("."),
+            (Some(gain), None) => told.then(gain).say(", and no thread is much slower."),
+            (None, Some(cost)) => told.say("no thread gains much here, and ").then(cost).say("."),
+            (None, None) => told.say("no thread is much faster or slower here."),
+        }
+    }
+
+    fn figures(&self, facts: Facts) -> Vec<Figure> {
+        let group = self.followed(facts);
+        let mut figures = match facts.report.groups[group].deadline_misses {
+            Some(misses) => vec![figure(three_digits(misses as f64), "deadlines missed")],
+            None => facts.pace(facts.measure(group)).into_iter().take(1).collect(),
+        };
+        figures.extend(winner_and_loser(facts).into_iter().filter_map(|change| change?.figure(facts)));
+        let waits = self
+            .longest_waits(facts)
+            .filter(|&(here, own)| here.max(own) > NOTABLE_WAIT_CHANGE * here.min(own));
+        figures.extend(waits.map(|(here, own)| time(here, format!("longest wait, against {}", millis(own)))));
+        if let (Some(own), true) = (facts.baseline(Baseline::OwnGil), figures.len() < 4) {
+            let [here, own] =
+                [facts, Facts { report: own, ..facts }].map(|run| run.gil_total(|gil| gil.unfair_handoffs));
+            let label = format!("unfair hand-offs, against {}", three_digits(own));
+            figures.extend((here != own).then(|| figure(three_digits(here), label)));
+        }
+        figures
+    }
+
+    fn annotate(&self, facts: Facts, search: &Search) -> Option<Annotation> {
+        let thread = facts.members(self.followed(facts)).next()?;
+        if self.design == UnshippedGil::KeepOnInstantIo {
+            let turn = facts.typical(thread, ThreadState::Holding, search)?;
+            return Some(ring(turn, format!("keeps the GIL for {}", readable(turn.duration()))));
+        }
+        // The median by number: a cure makes most waits short, and may leave a few long ones.
+        let mut waits = facts.spans(thread, ThreadState::WaitingGil, search);
+        waits.sort_by_key(|wait| wait.duration());
+        waits.truncate(waits.len() / 2 + 1);
+        search.typical(waits).map(|wait| facts.ring_wait(wait))
+    }
+
+    fn view(&self, facts: Facts, place: Option<&Annotation>) -> Option<View> {
+        let rounds = place.map(a_few_rounds);
+        let sample = facts.sample_view(place);
+        // A wait that is brief beside the rhythm of the run needs that rhythm around it.
+        rounds.map(|rounds| match sample {
+            Some(sample) if sample.length() > 2.0 * rounds.length() => rounds.zoomed(0.5, 0.4),
+            _ => rounds,
+        })
+    }
+}
