@@ -73,6 +73,10 @@ pub enum Event {
     SwitchAcknowledged {
         thread: ThreadId,
     },
+    /// The holder is about to let go because it has to, not because it wants to.
+    GilYielded {
+        thread: ThreadId,
+    },
     /// A waiter's switch interval ran out.
     GilTimedOut {
         thread: ThreadId,
@@ -118,6 +122,11 @@ pub enum Event {
         thread: ThreadId,
         what: Blocker,
     },
+    /// The thread `begins` or ends a call during which it keeps the GIL and cannot be made to drop it.
+    HeldCall {
+        thread: ThreadId,
+        begins: bool,
+    },
     /// The thread completed a pass over its steps, which took `took`.
     LoopDone {
         thread: ThreadId,
@@ -131,7 +140,93 @@ pub enum Event {
         client: u16,
         latency: Nanos,
     },
+
+    Detail {
+        thread: ThreadId,
+        detail: Detail,
+    },
 }
+
+impl Event {
+    /// The thread that it is about, unless it is about a client.
+    pub fn thread(self) -> Option<ThreadId> {
+        match self {
+            Self::RequestSent { .. } | Self::ReplyRead { .. } => None,
+            Self::OnCore { thread, .. }
+            | Self::OffCore { thread, .. }
+            | Self::Woken { thread, .. }
+            | Self::Exited { thread, .. }
+            | Self::GilWanted { thread, .. }
+            | Self::GilTaken { thread, .. }
+            | Self::GilDropped { thread, .. }
+            | Self::SwitchAcknowledged { thread, .. }
+            | Self::GilYielded { thread, .. }
+            | Self::GilTimedOut { thread, .. }
+            | Self::DropRequested { thread, .. }
+            | Self::FutileWake { thread, .. }
+            | Self::HandOffLost { thread, .. }
+            | Self::SignalArrived { thread, .. }
+            | Self::UpdateLost { thread, .. }
+            | Self::FreedInUse { thread, .. }
+            | Self::PassDue { thread, .. }
+            | Self::DeadlineMissed { thread, .. }
+            | Self::Awaits { thread, .. }
+            | Self::HeldCall { thread, .. }
+            | Self::LoopDone { thread, .. }
+            | Self::Detail { thread, .. } => Some(thread),
+        }
+    }
+}
+
+/// What a thread is up to, in more detail than figures and charts need. Only a replay reports these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// It joined this core's run queue, or with `None` the machine's.
+    Queued(Option<CoreId>),
+    /// It began this one of `Scenario::steps_of` its group, or with `None` the reply that ends a `serve`.
+    Step(Option<u32>),
+    /// It is running bytecode.
+    Evaluating,
+    /// It joined the GIL's waiters, with a timeout that runs out then.
+    SleepsForGilUntil(Nanos),
+    SleepsForGil,
+    /// It dropped the GIL on request, and may not go on until another thread has taken it.
+    AwaitsSuccessor,
+    RequestCleared,
+    /// Ticks until the old GIL's next check.
+    TicksLeft(u32),
+    /// Locks are told apart by these numbers, which mean nothing else.
+    WantsLock(usize),
+    OwnsLock(usize),
+    ReleasedLock(usize),
+    /// It has just run this instruction of its statement.
+    Instruction(u8),
+    /// The value that it loaded from the counter, and the counter's value after it stored to it.
+    Loaded(u64),
+    Stored(u64),
+}
+
+/// Where a thread is in its GIL's protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Busy with something that needs no GIL.
+    Outside,
+    Approaching,
+    Sleeping,
+    TimedOut,
+    Requesting,
+    WokenInVain,
+    Claiming,
+    Evaluating,
+    /// In a call, with the GIL.
+    Calling,
+    Yielding,
+    Dropping,
+    AwaitingSuccessor,
+}
+
+/// A GIL's algorithm: each line, and the stages at which a thread is on it.
+pub type Pseudocode = &'static [(&'static str, &'static [Stage])];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blocker {

@@ -6,6 +6,7 @@ pub mod chart;
 pub mod cli;
 pub mod controls;
 pub mod events;
+pub mod explain;
 pub mod formats;
 pub mod run;
 pub mod scenario;

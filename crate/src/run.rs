@@ -22,7 +22,7 @@ pub struct Run {
 
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
-        let sim = Sim::new(scenario);
+        let sim = Sim::new(scenario, false);
         Self { scenario: scenario.clone(), figures: Figures::new(scenario, sim.cast()), sim }
     }
 

@@ -2,6 +2,7 @@
 
 mod cli;
 mod deadlock;
+mod explaining;
 mod gils;
 mod invariants;
 mod links;
@@ -15,6 +16,7 @@ mod reference;
 mod scheduler;
 mod services;
 mod signals;
+mod stepping;
 mod story;
 mod support;
 mod textbook;

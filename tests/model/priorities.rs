@@ -1,14 +1,10 @@
 //! Unfair hand-offs, OS priorities, and the GIL designs that CPython never shipped.
 
 use gilscope::events::Event;
-use gilscope::scenario::presets;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-fn preset(name: &str) -> Value {
-    json!(presets::find(name).unwrap())
-}
 
 fn with_gil(config: &Value, gil: &str) -> Value {
     with(config, json!({"interpreter": {"gil": gil}}))

@@ -55,6 +55,10 @@ pub fn busy(name: &str) -> Value {
     forever(name, json!([{"python": "1ms"}]))
 }
 
+pub fn preset(name: &str) -> Value {
+    json!(gilscope::scenario::presets::find(name).unwrap())
+}
+
 pub fn loops(report: &Report, group: &str) -> f64 {
     report.groups.iter().find(|found| found.name == group).unwrap().loops as f64
 }

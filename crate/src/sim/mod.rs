@@ -16,11 +16,11 @@ use cast::{Casting, Part};
 
 use kernel::{Kernel, MachineSpec, Next, Os, ThreadSpec};
 use random::{Drawer, Stream};
-use states::States;
+pub use states::States;
 use workload::{Thread, World, run_client, send_signals};
 
 use crate::analysis::{CounterReport, Deadlock, ObjectReport, Outcome};
-use crate::events::{Cast, Sink};
+use crate::events::{Cast, Pseudocode, Sink};
 use crate::scenario::Scenario;
 use crate::time::Nanos;
 
@@ -38,7 +38,8 @@ pub struct Sim {
 }
 
 impl Sim {
-    pub fn new(scenario: &Scenario) -> Self {
+    /// A `detailed` run is the same run, with `Detail` events added.
+    pub fn new(scenario: &Scenario, detailed: bool) -> Self {
         let casting = Casting::of(scenario);
         let (seed, machine) = (scenario.seed, &scenario.machine);
         let machine = MachineSpec {
@@ -48,6 +49,7 @@ impl Sim {
             wake_order: machine.profile.wake_order(),
             end: scenario.duration.0,
             max_events: scenario.max_events,
+            detailed,
         };
         let specs: Vec<ThreadSpec> = casting.threads.iter().map(|(spec, _)| *spec).collect();
         let kernel = Rc::new(RefCell::new(Kernel::new(&machine, &specs, Stream::new(seed, Drawer::Kernel))));
@@ -113,6 +115,11 @@ impl Sim {
 
     pub fn events(&self) -> u64 {
         self.kernel.borrow().events()
+    }
+
+    /// The algorithm of the GIL in use.
+    pub fn pseudocode(scenario: &Scenario) -> Pseudocode {
+        gil::Gil::new(0, scenario).pseudocode()
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

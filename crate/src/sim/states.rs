@@ -28,6 +28,7 @@ struct Facts {
 }
 
 /// Holds changes back until time moves on, so that no state lasts for zero time.
+#[derive(Clone)]
 pub struct States {
     threads: Vec<Facts>,
     touched: Vec<ThreadId>,
@@ -66,6 +67,11 @@ impl States {
             _ => {}
         }
         sink.event(at, event);
+    }
+
+    /// The thread's state after every event so far.
+    pub fn of(&self, thread: ThreadId) -> ThreadState {
+        self.threads[thread as usize].state()
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Design, Reason};
-use crate::events::{Event, GilId, ThreadId};
+use crate::events::{Detail, Event, GilId, Pseudocode, Stage, ThreadId};
 use crate::scenario::Scenario;
 use crate::sim::kernel::{Os, WaitQueue};
 use crate::time::Nanos;
@@ -23,6 +23,19 @@ pub struct FifoGil {
 }
 
 impl Design for FifoGil {
+    const PSEUDOCODE: Pseudocode = &[
+        ("run:", &[]),
+        ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
+        ("  if someone has waited for a slice: drop(); take()", &[Stage::Yielding]),
+        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("take():", &[]),
+        ("  if it has an owner: join the line", &[Stage::Approaching]),
+        ("    sleep until it is handed to me", &[Stage::Sleeping]),
+        ("  start my slice", &[Stage::Claiming]),
+        ("drop():", &[]),
+        ("  hand it to the first in line, and wake that thread", &[Stage::Dropping]),
+    ];
+
     fn new(id: GilId, scenario: &Scenario) -> Self {
         Self { id, slice: scenario.interpreter.switch_interval.0, ..Self::default() }
     }
@@ -37,6 +50,7 @@ impl Design for FifoGil {
             }
             let turn = Rc::new(WaitQueue::default());
             self.line.borrow_mut().push_back((thread, turn.clone()));
+            os.tell(|| Detail::SleepsForGil);
             turn.wait(os, None).await;
         }
         self.owner.set(Some(thread));

@@ -2,7 +2,7 @@
 
 use super::new::NewGil;
 use super::{Design, Reason};
-use crate::events::GilId;
+use crate::events::{GilId, Pseudocode, Stage};
 use crate::scenario::Scenario;
 use crate::sim::kernel::{Inheritance, Os};
 
@@ -12,6 +12,25 @@ pub struct InheritGil {
 }
 
 impl Design for InheritGil {
+    const PSEUDOCODE: Pseudocode = &[
+        ("run:", &[]),
+        ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
+        ("  if drop_request: drop(); take()", &[Stage::Yielding]),
+        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("take():", &[]),
+        ("  lend my priority to the holder", &[]),
+        ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),
+        ("    sleep until woken, for one interval at most", &[Stage::Sleeping]),
+        ("    if it timed out and switch_number is the same:", &[Stage::TimedOut]),
+        ("      drop_request = true", &[Stage::Requesting]),
+        ("  locked = true; drop_request = false", &[Stage::Claiming]),
+        ("  if the holder changed: switch_number += 1; tell the last one", &[]),
+        ("drop():", &[]),
+        ("  locked = false; wake one waiter", &[Stage::Dropping]),
+        ("  if drop_request: sleep until another has taken it", &[Stage::AwaitingSuccessor]),
+        ("  go back to my own priority", &[]),
+    ];
+
     fn new(id: GilId, scenario: &Scenario) -> Self {
         Self { gil: NewGil::new(id, scenario), inheritance: Inheritance::default() }
     }

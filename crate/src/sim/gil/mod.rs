@@ -11,7 +11,7 @@ mod old;
 mod priority;
 
 use super::kernel::Os;
-use crate::events::GilId;
+use crate::events::{GilId, Pseudocode};
 use crate::scenario::{GilKind, Scenario, UnshippedGil, with_unshipped_gils};
 use crate::time::Nanos;
 
@@ -29,6 +29,8 @@ pub enum Reason {
 trait Design {
     /// Whether a system call that will not block is made without releasing it.
     const KEPT_FOR_INSTANT_CALLS: bool = false;
+
+    const PSEUDOCODE: Pseudocode;
 
     fn new(id: GilId, scenario: &Scenario) -> Self;
 
@@ -75,6 +77,10 @@ macro_rules! join_designs {
 
             pub fn signal_arrived(&self, os: &Os) {
                 match self { $(Self::$name(gil) => gil.signal_arrived(os),)+ }
+            }
+
+            pub fn pseudocode(&self) -> Pseudocode {
+                match self { $(Self::$name(_) => <$design>::PSEUDOCODE,)+ }
             }
 
             pub fn is_kept_for_instant_calls(&self) -> bool {

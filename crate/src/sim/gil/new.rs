@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::{Design, Reason};
-use crate::events::{Event, GilId, ThreadId};
+use crate::events::{Detail, Event, GilId, Pseudocode, Stage, ThreadId};
 use crate::scenario::Scenario;
 use crate::sim::kernel::{Condvar, Mutex, Os, Woke};
 use crate::time::{MICROSECOND, Nanos};
@@ -26,6 +26,23 @@ pub struct NewGil {
 }
 
 impl Design for NewGil {
+    const PSEUDOCODE: Pseudocode = &[
+        ("run:", &[]),
+        ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
+        ("  if drop_request: drop(); take()", &[Stage::Yielding]),
+        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("take():", &[]),
+        ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),
+        ("    sleep until woken, for one interval at most", &[Stage::Sleeping]),
+        ("    if it timed out and switch_number is the same:", &[Stage::TimedOut]),
+        ("      drop_request = true", &[Stage::Requesting]),
+        ("  locked = true; drop_request = false", &[Stage::Claiming]),
+        ("  if the holder changed: switch_number += 1; tell the last one", &[]),
+        ("drop():", &[]),
+        ("  locked = false; wake one waiter", &[Stage::Dropping]),
+        ("  if drop_request: sleep until another has taken it", &[Stage::AwaitingSuccessor]),
+    ];
+
     fn new(id: GilId, scenario: &Scenario) -> Self {
         // CPython keeps the interval in whole microseconds.
         let interval = scenario.interpreter.switch_interval.0 / MICROSECOND * MICROSECOND;
@@ -62,7 +79,9 @@ impl NewGil {
     #[inline]
     pub(super) async fn wait_one_interval(&self, os: &Os, freed: &Condvar) {
         let switch_number = self.switch_number.get();
-        match freed.wait(os, &self.mutex, Some(os.now() + self.interval)).await {
+        let timeout = os.now() + self.interval;
+        os.tell(|| Detail::SleepsForGilUntil(timeout));
+        match freed.wait(os, &self.mutex, Some(timeout)).await {
             Woke::TimedOut => {
                 os.emit(Event::GilTimedOut { thread: os.thread });
                 if self.locked.get() && self.switch_number.get() == switch_number {
@@ -84,6 +103,13 @@ impl NewGil {
     }
 
     #[inline]
+    fn clear_request(&self, os: &Os) {
+        if self.drop_request.take() {
+            os.tell(|| Detail::RequestCleared);
+        }
+    }
+
+    #[inline]
     pub(super) async fn claim(&self, os: &Os) {
         let thread = os.thread;
         self.switch_mutex.lock(os).await;
@@ -97,7 +123,7 @@ impl NewGil {
         }
         self.switched.signal(os).await;
         self.switch_mutex.unlock(os).await;
-        self.drop_request.set(false);
+        self.clear_request(os);
         self.mutex.unlock(os).await;
     }
 
@@ -119,9 +145,10 @@ impl NewGil {
             return;
         }
         os.emit(Event::GilWanted { thread });
+        os.tell(|| Detail::AwaitsSuccessor);
         self.switch_mutex.lock(os).await;
         if self.last_holder.get() == Some(thread) {
-            self.drop_request.set(false);
+            self.clear_request(os);
             self.switched.wait(os, &self.switch_mutex, None).await;
         }
         self.switch_mutex.unlock(os).await;

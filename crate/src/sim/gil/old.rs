@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::{Design, Reason};
-use crate::events::{Event, GilId, ThreadId};
+use crate::events::{Detail, Event, GilId, Pseudocode, Stage, ThreadId};
 use crate::scenario::{OldLock, Scenario};
 use crate::sim::kernel::{Condvar, Mutex, Os, Semaphore};
 use crate::time::Nanos;
@@ -30,6 +30,19 @@ enum Lock {
 }
 
 impl Design for OldGil {
+    const PSEUDOCODE: Pseudocode = &[
+        ("run:", &[]),
+        ("  bytecode, or a C call; each tick: ticks -= 1", &[Stage::Evaluating, Stage::Calling]),
+        ("  if ticks < 0: ticks = interval; drop(); take()", &[Stage::Yielding]),
+        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("take():", &[]),
+        ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),
+        ("    sleep until woken", &[Stage::Sleeping]),
+        ("  locked = true", &[Stage::Claiming]),
+        ("drop():", &[]),
+        ("  locked = false; wake one waiter", &[Stage::Dropping]),
+    ];
+
     fn new(id: GilId, scenario: &Scenario) -> Self {
         let machine = &scenario.machine;
         let lock = match machine.old_lock.unwrap_or(machine.profile.old_lock()) {
@@ -60,6 +73,7 @@ impl Design for OldGil {
             if let Some(holder) = self.holder.get() {
                 os.interrupt(holder);
             }
+            os.tell(|| Detail::SleepsForGil);
             self.lock.acquire(os).await;
             self.contenders.update(|count| count - 1);
         }
@@ -85,7 +99,7 @@ impl Design for OldGil {
             let left = os.work_until_interrupted(work + work / period * check_cost).await;
             let left = left - left / (period + check_cost) * check_cost;
             let left = left.min(work);
-            self.count_down(work - left);
+            self.count_down(os, work - left);
             return left;
         }
         if let Some(release) = self.lock.cost_of_waking_nobody(os) {
@@ -93,7 +107,7 @@ impl Design for OldGil {
         }
         let stretch = work.min(self.until_check.get());
         os.work(stretch + check_cost).await;
-        self.check_due.set(self.count_down(stretch));
+        self.check_due.set(self.count_down(os, stretch));
         work - stretch
     }
 
@@ -111,12 +125,17 @@ impl Design for OldGil {
 
 impl OldGil {
     /// True if that reached a check.
-    fn count_down(&self, work: Nanos) -> bool {
+    fn count_down(&self, os: &Os, work: Nanos) -> bool {
         let (period, until_check) = (self.period.get(), self.until_check.get());
         self.until_check.set(match work.checked_sub(until_check) {
             None => until_check - work,
             Some(0) => period,
             Some(beyond) => period - beyond % period,
+        });
+        os.tell(|| {
+            Detail::TicksLeft(
+                (self.until_check.get() * 100).div_ceil(os.costs.hundred_ticks).saturating_sub(1) as u32,
+            )
         });
         work >= until_check
     }
@@ -131,7 +150,10 @@ impl Lock {
     }
 
     async fn acquire(&self, os: &Os) {
-        let futile = || os.emit(Event::FutileWake { thread: os.thread });
+        let futile = || {
+            os.emit(Event::FutileWake { thread: os.thread });
+            os.tell(|| Detail::SleepsForGil);
+        };
         match self {
             Self::Semaphore(semaphore) => _ = semaphore.wait(os, futile).await,
             Self::Flag { locked, mutex, freed } => {

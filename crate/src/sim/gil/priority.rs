@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::new::NewGil;
 use super::{Design, Reason};
-use crate::events::{GilId, ThreadId};
+use crate::events::{GilId, Pseudocode, Stage, ThreadId};
 use crate::scenario::Scenario;
 use crate::sim::kernel::{Condvar, Os};
 
@@ -18,6 +18,25 @@ pub struct PriorityGil {
 }
 
 impl Design for PriorityGil {
+    const PSEUDOCODE: Pseudocode = &[
+        ("run:", &[]),
+        ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
+        ("  if drop_request: drop(); take()", &[Stage::Yielding]),
+        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("take():", &[]),
+        ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),
+        ("    if I do I/O and the holder only computes: drop_request = true", &[]),
+        ("    sleep until woken, for one interval at most", &[Stage::Sleeping]),
+        ("    if it timed out and switch_number is the same:", &[Stage::TimedOut]),
+        ("      drop_request = true", &[Stage::Requesting]),
+        ("  locked = true; drop_request = false", &[Stage::Claiming]),
+        ("  if the holder changed: switch_number += 1; tell the last one", &[]),
+        ("drop():", &[]),
+        ("  locked = false; wake a waiter, one that does I/O first", &[Stage::Dropping]),
+        ("  if drop_request: sleep until another has taken it", &[Stage::AwaitingSuccessor]),
+        ("  I only compute if this drop was forced", &[]),
+    ];
+
     fn new(id: GilId, scenario: &Scenario) -> Self {
         Self { gil: NewGil::new(id, scenario), cpu_bound: RefCell::default(), favoured: Condvar::default() }
     }

@@ -39,7 +39,7 @@ use tables::{Core, Status, Thread};
 pub use wait_queue::{WaitQueue, Woke};
 
 use super::random::Stream;
-use crate::events::{Event, ThreadId};
+use crate::events::{CoreId, Detail, Event, ThreadId};
 use crate::scenario::{Costs, Scheduler, WakeOrder};
 use crate::time::Nanos;
 
@@ -72,6 +72,7 @@ pub struct Kernel {
     costs: Costs,
     scheduler: Scheduler,
     wake_order: WakeOrder,
+    detailed: bool,
     agenda: Agenda,
     end_slot: usize,
     threads: Vec<Thread>,
@@ -102,7 +103,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(machine: &MachineSpec, specs: &[ThreadSpec], stream: Stream) -> Self {
-        let MachineSpec { costs, cores, scheduler, wake_order, end, max_events } = *machine;
+        let MachineSpec { costs, cores, scheduler, wake_order, end, max_events, detailed } = *machine;
         let ids = || 0..specs.len() as ThreadId;
         let remote_threads: Vec<ThreadId> = ids().filter(|&thread| specs[thread as usize].remote).collect();
         let first_remote_slot = FIRST_CORE_SLOT + cores * SLOTS_PER_CORE;
@@ -116,6 +117,7 @@ impl Kernel {
             costs,
             scheduler,
             wake_order,
+            detailed,
             agenda: Agenda::new(end_slot + 1),
             end_slot,
             threads: specs.iter().map(|&spec| Thread::new(spec, scheduler)).collect(),
@@ -199,6 +201,13 @@ impl Kernel {
     #[inline]
     fn emit(&mut self, event: Event) {
         self.log.push((self.now, event));
+    }
+
+    #[inline]
+    fn tell_queued(&mut self, thread: ThreadId, core: Option<usize>) {
+        if self.detailed {
+            self.emit(Event::Detail { thread, detail: Detail::Queued(core.map(|core| core as CoreId)) });
+        }
     }
 
     pub fn now(&self) -> Nanos {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use super::{Kernel, Status};
-use crate::events::{Event, ThreadId};
+use crate::events::{Detail, Event, ThreadId};
 use crate::scenario::{Costs, WakeOrder};
 use crate::time::Nanos;
 
@@ -14,6 +14,7 @@ pub struct Os {
     pub thread: ThreadId,
     pub costs: Rc<Costs>,
     pub(super) wake_order: WakeOrder,
+    detailed: bool,
     pub(super) kernel: Rc<RefCell<Kernel>>,
 }
 
@@ -38,8 +39,8 @@ impl Call {
 
 impl Os {
     pub fn new(thread: ThreadId, costs: Rc<Costs>, kernel: Rc<RefCell<Kernel>>) -> Self {
-        let wake_order = kernel.borrow().wake_order;
-        Self { thread, costs, wake_order, kernel }
+        let (wake_order, detailed) = (kernel.borrow().wake_order, kernel.borrow().detailed);
+        Self { thread, costs, wake_order, detailed, kernel }
     }
 
     pub fn now(&self) -> Nanos {
@@ -48,6 +49,19 @@ impl Os {
 
     pub fn emit(&self, event: Event) {
         self.kernel.borrow_mut().emit(event);
+    }
+
+    /// Reports a detail about this thread, if anyone wants details.
+    #[inline]
+    pub fn tell(&self, detail: impl FnOnce() -> Detail) {
+        self.tell_of(self.thread, detail);
+    }
+
+    #[inline]
+    pub fn tell_of(&self, thread: ThreadId, detail: impl FnOnce() -> Detail) {
+        if self.detailed {
+            self.emit(Event::Detail { thread, detail: detail() });
+        }
     }
 
     /// Uses a core for `time` in the kernel or the C library.

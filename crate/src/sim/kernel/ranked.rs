@@ -35,6 +35,7 @@ impl Kernel {
         let rank = self.rank_of(thread) + u8::from(preempted);
         let place = self.ranked.partition_point(|&other| self.rank_of(other) >= rank);
         self.ranked.insert(place, thread);
+        self.tell_queued(thread, None);
     }
 
     /// Reserves the core whose work matters least, if the thread outranks that work.

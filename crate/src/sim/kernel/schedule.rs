@@ -13,6 +13,7 @@ impl Kernel {
         let turn_over = self.fair.account(core, self.now);
         self.fair.enqueue(core, thread);
         self.count_in(core, thread);
+        self.tell_queued(thread, Some(core));
         turn_over
     }
 

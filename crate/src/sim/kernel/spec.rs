@@ -10,6 +10,8 @@ pub struct MachineSpec {
     pub wake_order: WakeOrder,
     pub end: Nanos,
     pub max_events: u64,
+    /// Whether to report `Detail`s. They change nothing in the run.
+    pub detailed: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -14,7 +14,7 @@ impl Thread<'_> {
                 let work = self.draw(length);
                 self.without_gil(async || os.work(work).await).await;
             }
-            Call::NativeHeld(length) => os.work(self.draw(length)).await,
+            Call::NativeHeld(length) => self.held_call(async || os.work(self.draw(length)).await).await,
             Call::Io(length) | Call::Sleep(length) => {
                 let time = self.draw(length);
                 let is_sleep = matches!(call, Call::Sleep(_));
@@ -27,10 +27,11 @@ impl Thread<'_> {
             }
             Call::IoHeld(length) => {
                 os.emit(Event::Awaits { thread: os.thread, what: Blocker::Io });
-                match self.draw(length) {
+                let block = async || match self.draw(length) {
                     0 => os.spend(os.costs.syscall).await,
                     time => os.sleep_until(os.now() + time).await,
-                }
+                };
+                self.held_call(block).await;
             }
             Call::Recv { pool, timeout } => {
                 let request = world.sockets.recv(self, pool, timeout).await;

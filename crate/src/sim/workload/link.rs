@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::object::Touch;
-use super::program::{Call, Op, Program, QueueId};
+use super::program::{Call, Line, Op, Program, QueueId};
 use super::statement::Code;
 use crate::scenario::{Action, Group, Scenario, Step};
 
@@ -42,6 +42,7 @@ struct Linker<'a> {
     linked: Linked<'a>,
     group: usize,
     served: BTreeSet<u16>,
+    steps_linked: u32,
 }
 
 impl<K: Ord + Clone> Names<K> {
@@ -82,6 +83,7 @@ pub fn link(scenario: &Scenario) -> Linked<'_> {
         },
         group: 0,
         served: BTreeSet::new(),
+        steps_linked: 0,
     };
     (0..scenario.threads.len()).for_each(|group| linker.add_program(group));
     linker.linked
@@ -90,19 +92,23 @@ pub fn link(scenario: &Scenario) -> Linked<'_> {
 impl<'a> Linker<'a> {
     fn add_program(&mut self, group: usize) {
         let scenario = self.scenario;
-        self.group = group;
+        (self.group, self.steps_linked) = (group, 0);
         let ops = self.ops(&scenario.threads[group].steps);
         let handlers = std::mem::take(&mut self.served).into_iter().map(|client| {
             let mut ops = self.ops(&scenario.clients[usize::from(client)].steps);
-            ops.push(Op::Call(Call::Reply));
+            ops.push(Line { step: None, op: Op::Call(Call::Reply) });
             (client, ops)
         });
         let program = Program { ops, handlers: handlers.collect(), pace: scenario.interpreter.pace() };
         self.linked.programs.push(program);
     }
 
-    fn ops(&mut self, steps: &'a [Step]) -> Vec<Op> {
-        steps.iter().map(|step| self.op(step)).collect()
+    fn ops(&mut self, steps: &'a [Step]) -> Vec<Line> {
+        let line = |step| {
+            self.steps_linked += 1;
+            Line { step: Some(self.steps_linked - 1), op: self.op(step) }
+        };
+        steps.iter().map(line).collect()
     }
 
     fn op(&mut self, step: &'a Step) -> Op {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Awaited, Thread};
-use crate::events::ThreadId;
+use crate::events::{Detail, ThreadId};
 use crate::scenario::{GilKind, LockKind, Python};
 use crate::sim::kernel::{Inheritance, Os, Semaphore, WaitQueue};
 use crate::time::{MILLISECOND, Nanos};
@@ -65,9 +65,10 @@ impl PyLock {
     pub(super) async fn acquire(&self, thread: &Thread<'_>, awaited: Awaited) {
         let os = thread.os;
         let become_owner = || {
-            self.owner.set(Some(os.thread));
+            self.set_owner(os, os.thread);
             self.inheritance.iter().for_each(|inheritance| inheritance.acquired(os));
         };
+        os.tell(|| Detail::WantsLock(self.identity()));
         match self.kind {
             LockKind::PyMutex => self.lock_py_mutex(thread, awaited).await,
             LockKind::TriesFirst if self.semaphore.try_wait() => become_owner(),
@@ -107,18 +108,30 @@ impl PyLock {
                 return;
             }
         }
-        self.owner.set(Some(os.thread));
+        self.set_owner(os, os.thread);
+    }
+
+    fn set_owner(&self, os: &Os, owner: ThreadId) {
+        self.owner.set(Some(owner));
+        os.tell_of(owner, || Detail::OwnsLock(self.identity()));
+    }
+
+    fn identity(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
     pub async fn release(&self, os: &Os) {
         self.owner.set(None);
+        os.tell(|| Detail::ReleasedLock(self.identity()));
         if self.kind != LockKind::PyMutex {
             self.semaphore.post(os).await;
             return self.inheritance.iter().for_each(|inheritance| inheritance.released(os));
         }
         let first = self.parked.borrow_mut().pop_front();
         if let Some((next, fair_from, futex)) = first {
-            self.owner.set((os.now() > fair_from).then_some(next));
+            if os.now() > fair_from {
+                self.set_owner(os, next);
+            }
             futex.wake_one(os).await;
         }
     }

@@ -6,17 +6,23 @@ use crate::scenario::Length;
 use crate::time::Nanos;
 
 pub struct Program {
-    pub ops: Vec<Op>,
+    pub ops: Vec<Line>,
     /// For each client that the group serves: its steps, and then the reply.
-    pub handlers: Vec<(u16, Vec<Op>)>,
+    pub handlers: Vec<(u16, Vec<Line>)>,
     /// How long a nanosecond of Python work takes on this build.
     pub pace: f64,
+}
+
+pub struct Line {
+    /// Its place in `Scenario::steps_of`. The reply that ends a `serve` has none.
+    pub step: Option<u32>,
+    pub op: Op,
 }
 
 pub enum Op {
     Python(Length),
     Call(Call),
-    Repeat { times: u64, body: Vec<Op> },
+    Repeat { times: u64, body: Vec<Line> },
     Serve { pool: usize, timeout: Option<Nanos> },
 }
 

@@ -52,7 +52,7 @@ impl Queue {
 
     pub async fn put(&self, thread: &Thread<'_>, id: QueueId, request: Option<Request>) {
         if self.mutex.is_none() {
-            thread.os.work(self.pickle).await;
+            thread.held_call(async || thread.os.work(self.pickle).await).await;
         }
         let direction = Direction {
             awaited: Awaited::Room(id),
@@ -76,7 +76,7 @@ impl Queue {
         };
         let request = self.transfer(thread, direction, &|| self.pop()).await;
         if self.mutex.is_none() {
-            thread.os.work(self.pickle).await;
+            thread.held_call(async || thread.os.work(self.pickle).await).await;
         }
         request
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Thread;
 use crate::analysis::CounterReport;
-use crate::events::Event;
+use crate::events::{Detail, Event};
 use crate::scenario::{Access, GilKind, Scenario, Statement};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
 
@@ -27,7 +27,9 @@ pub struct Counter {
 /// One pass of a statement's loop. Each position is the time from its start to an instruction's end.
 pub struct Code {
     pass: Picos,
-    switch_points: Vec<Picos>,
+    /// Each with its instruction's place in the listing.
+    switch_points: Vec<(Picos, u8)>,
+    read_and_write_instructions: (u8, u8),
     read_and_write: Option<(Picos, Picos)>,
     has_gil: bool,
 }
@@ -44,6 +46,7 @@ impl Counter {
             thread.os.emit(Event::UpdateLost { thread: thread.os.thread });
         }
         self.increments.update(|count| count + increments);
+        thread.os.tell(|| Detail::Stored(read + increments));
     }
 }
 
@@ -51,23 +54,25 @@ impl Code {
     pub fn new(statement: Statement, scenario: &Scenario) -> Self {
         let (interpreter, costs) = (&scenario.interpreter, scenario.machine.resolved_costs());
         let (mut pass, mut switch_points, mut read, mut write) = (0, Vec::new(), None, None);
-        for instruction in statement.instructions(interpreter.python) {
+        let mut read_and_write_instructions = (0, 0);
+        for (instruction, index) in statement.instructions(interpreter.python).into_iter().zip(0..) {
             // The old GIL goes by ticks, so there the ticks share the time equally.
             let hundred = match interpreter.gil_kind() {
                 GilKind::Old => u64::from(instruction.tick) * costs.hundred_ticks,
                 _ => instruction.cost(&costs),
             };
             pass += ((hundred * PICOS_PER_NANO / 100) as f64 * interpreter.pace()) as Picos;
-            switch_points.extend(instruction.can_switch.then_some(pass));
+            switch_points.extend(instruction.can_switch.then_some((pass, index)));
             match instruction.counter {
-                Some(Access::Read) => read = Some(pass),
-                Some(Access::Write) => write = Some(pass),
+                Some(Access::Read) => (read, read_and_write_instructions.0) = (Some(pass), index),
+                Some(Access::Write) => (write, read_and_write_instructions.1) = (Some(pass), index),
                 None => {}
             }
         }
         Self {
             pass,
             switch_points,
+            read_and_write_instructions,
             read_and_write: read.zip(write),
             has_gil: interpreter.gil_kind() != GilKind::None,
         }
@@ -87,6 +92,7 @@ impl Code {
         while passes_left > 0 {
             let goal = self.pass * passes_left.min(1 + LONGEST_STRETCH * PICOS_PER_NANO / self.pass);
             let work = (goal - position).div_ceil(PICOS_PER_NANO);
+            thread.os.tell(|| Detail::Evaluating);
             let done = work - thread.interpreter.gil.run(thread.os, work).await;
             let reached = self.next_switch_point(goal.min(position + done * PICOS_PER_NANO));
             if let Some((read, write)) = self.read_and_write {
@@ -99,17 +105,32 @@ impl Code {
                 }
                 if times_passed(read) > 0 {
                     value_read = counter.value.get();
+                    thread.os.tell(|| Detail::Loaded(value_read));
                 }
             }
             passes_left -= reached / self.pass;
             position = reached % self.pass;
+            thread.os.tell(|| Detail::Instruction(self.instruction_ending_at(position)));
             thread.python(0).await;
         }
     }
 
+    /// The last instruction is a switch point, and ends where the next pass begins.
+    fn instruction_ending_at(&self, position: Picos) -> u8 {
+        self.switch_points
+            .iter()
+            .find(|&&(point, _)| point % self.pass == position)
+            .map_or(0, |&(_, index)| index)
+    }
+
     fn next_switch_point(&self, position: Picos) -> Picos {
         let within = position % self.pass;
-        let next = self.switch_points.iter().copied().find(|&point| point >= within).filter(|_| within > 0);
+        let next = self
+            .switch_points
+            .iter()
+            .map(|&(point, _)| point)
+            .find(|&point| point >= within)
+            .filter(|_| within > 0);
         position - within + next.unwrap_or(0)
     }
 
@@ -125,8 +146,11 @@ impl Code {
             let time = |part: Picos| (part as f64 * stretch / PICOS_PER_NANO as f64).round() as Nanos;
             os.work(time(read)).await;
             let value_read = counter.value.get();
+            os.tell(|| Detail::Loaded(value_read));
+            os.tell(|| Detail::Instruction(self.read_and_write_instructions.0));
             os.work(time(write - read).max(1)).await;
             counter.write(thread, value_read, passes);
+            os.tell(|| Detail::Instruction(self.read_and_write_instructions.1));
             thread.python(time(self.pass - write)).await;
             passes_left -= passes;
         }

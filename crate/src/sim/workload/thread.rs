@@ -3,11 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use super::program::{Op, Program};
+use super::program::{Line, Op, Program};
 use super::socket::Request;
 use super::world::Process;
 use super::{Awaited, Interpreter, World};
-use crate::events::{Blocker, Event};
+use crate::events::{Blocker, Detail, Event};
 use crate::scenario::Length;
 use crate::sim::cast::PythonPart;
 use crate::sim::gil::Reason;
@@ -34,7 +34,7 @@ pub(super) struct Raised;
 
 /// A list of steps that is being run, and how often more.
 struct Frame<'a> {
-    body: &'a [Op],
+    body: &'a [Line],
     next: usize,
     passes_left: u64,
     pass_started: Nanos,
@@ -120,7 +120,7 @@ impl<'a> Thread<'a> {
         let enter = |body, passes_left| Frame { body, next: 0, passes_left, pass_started: os.now() };
         let mut frame = enter(&self.program.ops, 1);
         loop {
-            let Some(op) = frame.body.get(frame.next) else {
+            let Some(Line { step, op }) = frame.body.get(frame.next) else {
                 frame = match frame.passes_left {
                     1 => match frames.pop() {
                         Some(outer) => outer,
@@ -134,6 +134,7 @@ impl<'a> Thread<'a> {
                 continue;
             };
             frame.next += 1;
+            os.tell(|| Detail::Step(*step));
             let mut python = os.costs.step;
             match op {
                 Op::Python(length) => python += self.paced(self.draw(*length)),
@@ -176,11 +177,13 @@ impl<'a> Thread<'a> {
             if self.has_signal() {
                 self.raise_keyboard_interrupt().await;
             } else if gil.must_yield(os) {
+                os.emit(Event::GilYielded { thread: os.thread });
                 gil.release(os, Reason::Forced).await;
                 gil.take(os).await;
             } else if work == 0 {
                 return;
             } else {
+                os.tell(|| Detail::Evaluating);
                 work = gil.run(os, work).await;
             }
         }
@@ -216,6 +219,13 @@ impl<'a> Thread<'a> {
             gil.take(self.os).await;
         }
         result
+    }
+
+    /// A call into C that keeps the GIL, and looks at no request until it returns.
+    pub(super) async fn held_call(&self, call: impl AsyncFnOnce()) {
+        self.os.emit(Event::HeldCall { thread: self.os.thread, begins: true });
+        call().await;
+        self.os.emit(Event::HeldCall { thread: self.os.thread, begins: false });
     }
 
     pub(super) async fn sleep_until(&self, expiry: Nanos) {

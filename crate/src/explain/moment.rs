@@ -1,0 +1,175 @@
+//! The machine at the playhead, ready to show.
+
+use serde::Serialize;
+
+use super::Script;
+use super::scene::{Cpu, GilScene, Scene};
+use crate::events::{CoreId, Role, ThreadId, ThreadState};
+use crate::scenario::{Access, Action, GilKind, Instruction};
+use crate::sim::Sim;
+use crate::time::Nanos;
+
+/// Threads are indices into the cast.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Moment {
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub at: Nanos,
+    /// The last protocol event, in a sentence, and the thread that it was about.
+    pub narration: Option<(String, ThreadId)>,
+    pub gils: Vec<GilMoment>,
+    pub cores: Vec<CoreMoment>,
+    /// Real-time threads, and all under a textbook scheduler, wait for any core in this one queue.
+    pub shared_queue: Vec<ThreadId>,
+    pub threads: Vec<ThreadMoment>,
+    pub code: Vec<CodeLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct GilMoment {
+    pub name: String,
+    pub holder: Option<ThreadId>,
+    /// The new GIL's state.
+    pub drop_request: Option<bool>,
+    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    pub switch_number: Option<u64>,
+    /// The old GIL's countdown, as of the last time that the holder stopped.
+    pub ticks_left: Option<u32>,
+    /// In the order that their current waits began.
+    pub waiters: Vec<Waiter>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Waiter {
+    pub thread: ThreadId,
+    /// The time until its timeout, if it has one.
+    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    pub timeout_in: Option<Nanos>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CoreMoment {
+    pub running: Option<ThreadId>,
+    /// In order of arrival.
+    pub queue: Vec<ThreadId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ThreadMoment {
+    pub state: ThreadState,
+    pub step: Option<String>,
+    pub statement: Option<StatementMoment>,
+}
+
+/// As of the thread's last stop: the passes between two stops are done in bulk.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StatementMoment {
+    pub instructions: Vec<Instruction>,
+    /// The one that it has just run.
+    pub last_run: Option<u8>,
+    /// The value that it has loaded from the counter and not yet stored back.
+    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    pub loaded: Option<u64>,
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub counter: u64,
+}
+
+/// A line of the GIL's algorithm, and the threads that are on it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CodeLine {
+    pub text: &'static str,
+    pub threads: Vec<ThreadId>,
+}
+
+impl Script {
+    pub(super) fn instructions(&self, thread: ThreadId, step: Option<u32>) -> Option<Vec<Instruction>> {
+        let Action::Statement { statement, .. } = self.step(thread, step)?.action else { return None };
+        Some(statement.instructions(self.scenario.interpreter.python))
+    }
+
+    pub(super) fn moment(&self, scene: &Scene, at: Nanos, narration: Option<(String, ThreadId)>) -> Moment {
+        let threads = || 0..scene.threads.len() as ThreadId;
+        let queue = |core: Option<CoreId>| {
+            let mut queue: Vec<ThreadId> =
+                threads().filter(|&thread| scene.thread(thread).cpu == Cpu::Queued(core)).collect();
+            queue.sort_by_key(|&thread| scene.thread(thread).queued_nth);
+            queue
+        };
+        let runs_python = |&thread: &ThreadId| {
+            matches!(self.cast.threads[thread as usize].role, Role::Group(_))
+                && scene.states.of(thread) != ThreadState::Absent
+        };
+        let code = Sim::pseudocode(&self.scenario).iter().map(|&(text, stages)| CodeLine {
+            text,
+            threads: threads()
+                .filter(runs_python)
+                .filter(|&thread| stages.contains(&scene.thread(thread).stage))
+                .collect(),
+        });
+        Moment {
+            at,
+            narration,
+            gils: self.gils(scene, at),
+            cores: scene
+                .cores
+                .iter()
+                .zip(0..)
+                .map(|(&running, core)| CoreMoment { running, queue: queue(Some(core)) })
+                .collect(),
+            shared_queue: queue(None),
+            threads: threads().map(|thread| self.thread(scene, thread)).collect(),
+            code: code.collect(),
+        }
+    }
+
+    fn gils(&self, scene: &Scene, at: Nanos) -> Vec<GilMoment> {
+        let interpreter = &self.scenario.interpreter;
+        let counts_ticks = interpreter.gil_kind() == GilKind::Old;
+        let moment = |(name, gil): (&String, &GilScene)| GilMoment {
+            name: name.clone(),
+            holder: gil.holder,
+            drop_request: (!counts_ticks).then_some(gil.drop_request),
+            switch_number: (!counts_ticks).then_some(gil.switch_number),
+            ticks_left: counts_ticks.then(|| gil.ticks_left.unwrap_or(interpreter.check_interval)),
+            waiters: Vec::new(),
+        };
+        let mut gils: Vec<GilMoment> = self.cast.gils.iter().zip(&scene.gils).map(moment).collect();
+        let waiting =
+            scene.threads.iter().zip(0..).filter_map(|(own, thread)| Some((own.waiting?, own.gil?, thread)));
+        let mut waiting: Vec<_> = waiting.collect();
+        waiting.sort_unstable();
+        for ((_, timeout), gil, thread) in waiting {
+            gils[gil]
+                .waiters
+                .push(Waiter { thread, timeout_in: timeout.map(|timeout| timeout.saturating_sub(at)) });
+        }
+        gils
+    }
+
+    fn thread(&self, scene: &Scene, thread: ThreadId) -> ThreadMoment {
+        let (own, state) = (scene.thread(thread), scene.states.of(thread));
+        let step = own.step.filter(|_| state != ThreadState::Absent);
+        let statement = self.instructions(thread, step).map(|instructions| {
+            let index_of =
+                |access| instructions.iter().position(|instruction| instruction.counter == Some(access));
+            let window = index_of(Access::Read).zip(index_of(Access::Write));
+            let in_window = own
+                .instruction
+                .zip(window)
+                .is_some_and(|(last, (read, write))| (read..write).contains(&last.into()));
+            StatementMoment {
+                last_run: own.instruction,
+                loaded: own.loaded.filter(|_| in_window),
+                counter: scene.counters.get(&(own.process, own.gil)).copied().unwrap_or(0),
+                instructions,
+            }
+        });
+        ThreadMoment { state, step: self.step_text(thread, step), statement }
+    }
+}

@@ -1,0 +1,185 @@
+//! The machine at one instant, built up from a replay's events.
+
+use std::collections::BTreeMap;
+
+use crate::events::{Cast, CoreId, Detail, Event, Stage, ThreadId};
+use crate::sim::States;
+use crate::time::Nanos;
+
+#[derive(Clone)]
+pub struct Scene {
+    pub threads: Vec<ThreadScene>,
+    pub gils: Vec<GilScene>,
+    pub cores: Vec<Option<ThreadId>>,
+    pub lock_owners: BTreeMap<usize, ThreadId>,
+    /// Each interpreter's counter, by its process and its GIL.
+    pub counters: BTreeMap<(usize, Option<usize>), u64>,
+    pub states: States,
+    /// Counts arrivals in queues, to keep each in order.
+    arrivals: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cpu {
+    Off,
+    /// On this core's run queue, or the machine's.
+    Queued(Option<CoreId>),
+    On(CoreId),
+}
+
+#[derive(Clone)]
+pub struct ThreadScene {
+    pub gil: Option<usize>,
+    pub process: usize,
+    pub cpu: Cpu,
+    pub queued_nth: u64,
+    /// The core that it ran on last.
+    pub last_core: CoreId,
+    pub stage: Stage,
+    /// Its place among the GIL's waiters, and its timeout.
+    pub waiting: Option<(u64, Option<Nanos>)>,
+    /// Its last release was not its own choice.
+    pub was_forced: bool,
+    pub in_held_call: bool,
+    pub step: Option<u32>,
+    pub wanted_lock: Option<usize>,
+    pub instruction: Option<u8>,
+    pub loaded: Option<u64>,
+}
+
+#[derive(Clone, Default)]
+pub struct GilScene {
+    pub holder: Option<ThreadId>,
+    pub last_holder: Option<ThreadId>,
+    /// The holder took it back without anyone else having had it in between.
+    pub retaken: bool,
+    pub drop_request: bool,
+    /// The holder has been asked to drop it.
+    pub holder_asked: bool,
+    pub switch_number: u64,
+    pub ticks_left: Option<u32>,
+}
+
+impl Scene {
+    pub fn new(cast: &Cast) -> Self {
+        let mut processes = BTreeMap::new();
+        let threads = cast.threads.iter().enumerate().map(|(index, thread)| ThreadScene {
+            gil: thread.gil.map(usize::from),
+            process: *processes.entry(&thread.process).or_insert(index),
+            cpu: Cpu::Off,
+            queued_nth: 0,
+            last_core: 0,
+            stage: Stage::Outside,
+            waiting: None,
+            was_forced: false,
+            in_held_call: false,
+            step: None,
+            wanted_lock: None,
+            instruction: None,
+            loaded: None,
+        });
+        Self {
+            threads: threads.collect(),
+            gils: vec![GilScene::default(); cast.gils.len()],
+            cores: vec![None; cast.cores],
+            lock_owners: BTreeMap::new(),
+            counters: BTreeMap::new(),
+            states: States::new(cast.threads.len()),
+            arrivals: 0,
+        }
+    }
+
+    pub fn thread(&self, thread: ThreadId) -> &ThreadScene {
+        &self.threads[thread as usize]
+    }
+
+    pub fn gil_of(&self, thread: ThreadId) -> Option<&GilScene> {
+        self.thread(thread).gil.map(|gil| &self.gils[gil])
+    }
+
+    /// Who has the core that a queued thread wants. Nobody, if that core is only waking up.
+    pub fn usurper_of(&self, thread: ThreadId) -> Option<ThreadId> {
+        let scene = self.thread(thread);
+        match scene.cpu {
+            Cpu::Queued(Some(core)) => self.cores[core as usize],
+            Cpu::Queued(None) if self.cores.iter().all(Option::is_some) => {
+                self.cores[scene.last_core as usize]
+            }
+            _ => None,
+        }
+    }
+
+    pub fn apply(&mut self, at: Nanos, event: Event) {
+        self.states.pass_on(at, event, &mut ());
+        let Some(thread) = event.thread() else { return };
+        self.arrivals += 1;
+        let scene = &mut self.threads[thread as usize];
+        let mut no_gil = GilScene::default();
+        let gil = scene.gil.map_or(&mut no_gil, |gil| &mut self.gils[gil]);
+        match event {
+            Event::OnCore { core, .. } => {
+                (scene.cpu, scene.last_core) = (Cpu::On(core), core);
+                self.cores[core as usize] = Some(thread);
+            }
+            Event::OffCore { core, runnable, .. } => {
+                self.cores[core as usize] = None;
+                if !runnable {
+                    scene.cpu = Cpu::Off;
+                } else if scene.cpu == Cpu::On(core) {
+                    (scene.cpu, scene.queued_nth) = (Cpu::Queued(Some(core)), self.arrivals);
+                }
+                if !runnable && scene.stage == Stage::Dropping {
+                    scene.stage = Stage::Outside;
+                }
+            }
+            Event::GilWanted { .. } => scene.stage = Stage::Approaching,
+            Event::GilTaken { .. } => {
+                gil.retaken = gil.last_holder.replace(thread) == Some(thread);
+                gil.switch_number += u64::from(!gil.retaken);
+                (gil.holder, scene.stage, scene.waiting, scene.was_forced) =
+                    (Some(thread), Stage::Claiming, None, false);
+            }
+            Event::GilYielded { .. } => (scene.stage, scene.was_forced) = (Stage::Yielding, true),
+            Event::GilDropped { .. } => {
+                (gil.holder, gil.holder_asked) = (None, false);
+                scene.stage = if scene.was_forced { Stage::Dropping } else { Stage::Outside };
+            }
+            Event::SwitchAcknowledged { .. } => {
+                scene.stage = if scene.was_forced { Stage::Approaching } else { Stage::Outside }
+            }
+            Event::GilTimedOut { .. } => (scene.stage, scene.waiting) = (Stage::TimedOut, None),
+            Event::DropRequested { .. } => {
+                (scene.stage, gil.drop_request, gil.holder_asked) = (Stage::Requesting, true, true)
+            }
+            Event::FutileWake { .. } => (scene.stage, scene.waiting) = (Stage::WokenInVain, None),
+            Event::HeldCall { begins, .. } => scene.in_held_call = begins,
+            Event::Detail { detail, .. } => match detail {
+                Detail::Queued(core) => (scene.cpu, scene.queued_nth) = (Cpu::Queued(core), self.arrivals),
+                Detail::Step(step) => {
+                    (scene.stage, scene.step, scene.instruction, scene.loaded) =
+                        (Stage::Calling, step, None, None)
+                }
+                Detail::Evaluating => scene.stage = Stage::Evaluating,
+                Detail::SleepsForGilUntil(timeout) => {
+                    (scene.stage, scene.waiting) = (Stage::Sleeping, Some((self.arrivals, Some(timeout))))
+                }
+                Detail::SleepsForGil => {
+                    (scene.stage, scene.waiting) = (Stage::Sleeping, Some((self.arrivals, None)))
+                }
+                Detail::AwaitsSuccessor => scene.stage = Stage::AwaitingSuccessor,
+                Detail::RequestCleared => gil.drop_request = false,
+                Detail::TicksLeft(ticks) => gil.ticks_left = Some(ticks),
+                Detail::WantsLock(lock) => scene.wanted_lock = Some(lock),
+                Detail::OwnsLock(lock) => _ = self.lock_owners.insert(lock, thread),
+                Detail::ReleasedLock(lock) => _ = self.lock_owners.remove(&lock),
+                Detail::Instruction(index) => scene.instruction = Some(index),
+                Detail::Loaded(value) => scene.loaded = Some(value),
+                Detail::Stored(value) => {
+                    scene.loaded = None;
+                    self.counters.insert((scene.process, scene.gil), value);
+                }
+            },
+            _ => {}
+        }
+    }
+}
