@@ -31,7 +31,7 @@ function takeBindings() {
  * Bundles one entry point into the site.
  * @param {string} entry
  * @param {string} entryNames
- * @returns {Promise<{ script: string, wasm: string | undefined }>} the names of the files written
+ * @returns {Promise<{ script: string, wasm: string | undefined, styles: string | undefined }>} the names of the files written
  */
 async function bundle(entry, entryNames) {
   const { metafile } = await build({
@@ -53,19 +53,21 @@ async function bundle(entry, entryNames) {
   });
   const files = Object.keys(metafile.outputs).map((file) => path.basename(file));
   const [script] = files.filter((file) => file.endsWith(".js"));
-  return { script, wasm: files.find((file) => file.endsWith(".wasm")) };
+  const [wasm, styles] = [".wasm", ".css"].map((ending) => files.find((file) => file.endsWith(ending)));
+  return { script, wasm, styles };
 }
 
 /**
- * Points a page's scripts at their bundles, and starts the wasm download beside them.
+ * Points a page's scripts at their bundles, links the styles that they import, and starts the wasm download beside them.
  * @param {string} page
  */
 async function linkScripts(page) {
   let html = fs.readFileSync(page, "utf8");
   for (const [tag, source] of html.matchAll(/<script type="module" src="(src\/[^"]+\.ts)">/g)) {
-    const { script, wasm } = await bundle(`www/${source}`, "[name]-[hash]");
+    const { script, wasm, styles } = await bundle(`www/${source}`, "[name]-[hash]");
     const preload = wasm ? `<link rel="preload" href="${wasm}" as="fetch" crossorigin>` : "";
-    html = html.replace(tag, `${preload}<script type="module" src="${script}">`);
+    const sheet = styles ? `<link rel="stylesheet" href="${styles}">` : "";
+    html = html.replace(tag, `${sheet}${preload}<script type="module" src="${script}">`);
   }
   fs.writeFileSync(page, html);
 }

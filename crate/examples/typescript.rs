@@ -45,5 +45,7 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::story::Sheet>();
     declarations.visit::<gilscope::story::Story>();
     declarations.visit::<gilscope::chart::Tooltip>();
+    declarations.visit::<gilscope::accuracy::Summary>();
+    declarations.visit::<gilscope::accuracy::Entry>();
     fs::write(folder.join("types.d.ts"), &declarations.text)
 }

@@ -1,5 +1,6 @@
 //! A model of CPython's GIL and of the OS scheduler under it.
 
+pub mod accuracy;
 pub mod analysis;
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,49 +1,55 @@
 //! The model against measurements of real CPython. docs/accuracy.md defines the terms.
 
-use serde_json::{Value, json};
+use gilscope::accuracy::{Entry, Score, Survey};
+use serde_json::json;
 
-use crate::support::{run, with};
-
-const MARGIN: f64 = 1.1;
-
-fn figure(result: &Value, path: &str) -> f64 {
-    let found = path.split('.').try_fold(result, |value, key| match value {
-        Value::Array(items) => items.iter().find(|item| item["name"] == key),
-        other => other.get(key),
-    });
-    // A latency with no samples is endless.
-    found.and_then(Value::as_f64).unwrap_or(f64::INFINITY)
+fn surveyed(json: &str) -> Survey {
+    let mut survey = Survey::default();
+    survey.add_set("cases", json).unwrap();
+    while !survey.advance(100_000) {}
+    survey
 }
 
-fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values
-}
-
-fn median(sorted: &[f64]) -> f64 {
-    (sorted[sorted.len() / 2] + sorted[(sorted.len() - 1) / 2]) / 2.0
+fn score(json: &str) -> Score {
+    let survey = surveyed(json);
+    for miss in survey.misses().into_iter().filter_map(|index| Entry::of(&survey, index)) {
+        println!("{}, {}: model {}, real {}", miss.case, miss.quantity, miss.predicted, miss.measured);
+    }
+    let score = survey.score(0).unwrap();
+    println!("{score:?}");
+    score
 }
 
 #[test]
 fn the_model_predicts_real_cpython() {
-    let cases: Vec<Value> = serde_json::from_str(include_str!("../reference/cases.json")).unwrap();
-    let (mut errors, mut misses) = (Vec::new(), Vec::new());
-    for case in &cases {
-        let results: Vec<Value> =
-            (1..=7).map(|seed| json!(run(&with(&case["scenario"], json!({"seed": seed}))))).collect();
-        for (path, runs) in case["measured"].as_object().unwrap() {
-            let real = sorted(runs.as_array().unwrap().iter().map(|run| run.as_f64().unwrap()));
-            let model = median(&sorted(results.iter().map(|result| figure(result, path))));
-            errors.push((model / median(&real) - 1.0).abs());
-            if !(real[1] / MARGIN..=real[real.len() - 2] * MARGIN).contains(&model) {
-                misses.push(format!("{} {path}: model {model}, real {}", case["name"], median(&real)));
-            }
-        }
+    let score = score(include_str!("../reference/cases.json"));
+    assert_eq!(score.figures, 98);
+    assert!(score.in_band >= 0.75 && score.median_error <= 0.06);
+}
+
+/// A case that takes exactly 100 ms, said to have been measured as `runs`.
+fn case(runs: &[f64]) -> serde_json::Value {
+    let threads = json!([{"name": "a", "steps": [{"python": "100ms"}]}]);
+    let scenario = json!({"machine": {"profile": "textbook"}, "threads": threads});
+    json!({"name": "exact", "scenario": scenario, "measured": {"elapsed_ms": runs}})
+}
+
+#[test]
+fn the_score_is_as_worked_out_on_paper() {
+    let in_band = case(&[1.0, 109.0, 125.0, 130.0, 999.0]);
+    let too_fast = case(&[100.0, 220.0, 250.0, 260.0, 270.0]);
+    let too_slow = case(&[70.0, 75.0, 80.0, 80.0, 100.0]);
+    let survey = surveyed(&json!([in_band, too_slow, too_fast]).to_string());
+    let Score { figures, in_band, median_error, worst_factor } = survey.score(0).unwrap();
+    assert_eq!((figures, survey.misses()), (3, vec![2, 1]));
+    for (found, expected) in [(in_band, 1.0 / 3.0), (median_error, 0.25), (worst_factor, 2.0)] {
+        assert!((found - expected).abs() < 1e-9, "{found} is not {expected}");
     }
-    let in_band = 1.0 - misses.len() as f64 / errors.len() as f64;
-    let error = median(&sorted(errors.iter().copied()));
-    println!("{}\n{:.1}% in band, median error {:.1}%", misses.join("\n"), in_band * 100.0, error * 100.0);
-    assert_eq!(errors.len(), 98);
-    assert!(in_band >= 0.75 && error <= 0.06);
+    assert_eq!(Entry::of(&survey, 2).unwrap().miss.unwrap(), "2× below its band");
+}
+
+#[test]
+fn too_few_runs_for_a_band_are_refused_by_name() {
+    let fault = Survey::default().add_set("cases", &json!([case(&[1.0, 2.0])]).to_string()).unwrap_err();
+    assert!(fault.starts_with("exact: elapsed_ms needs at least four runs"), "{fault}");
 }

@@ -3,3 +3,6 @@ declare module "*.wasm" {
   const relativeUrl: string;
   export default relativeUrl;
 }
+
+/** The bundler gathers imported styles into one sheet, and links it from the page. */
+declare module "*.css";

@@ -6,6 +6,7 @@ import { Playground } from "#wasm";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
 import { Runner } from "./runner.ts";
+import { darkScheme, watchScreen } from "./screen.ts";
 
 /** What a new run does with the view: take a link's, hold the present one, or find its own. */
 export type Framing = { open: string | undefined } | "hold" | "release";
@@ -35,7 +36,6 @@ export class Chart extends Part {
   private playground!: Playground;
   private runner!: Runner;
   private frameRequest?: number;
-  private readonly dark = matchMedia("(prefers-color-scheme: dark)");
 
   run(json: string, consent: boolean, framing: Framing): void {
     if (framing === "hold") this.playground.hold_view();
@@ -59,18 +59,7 @@ export class Chart extends Part {
       pointed: (at) => this.point(at),
       askedForKeys: () => this.toggleKeys(),
     });
-    new ResizeObserver(() => this.drawSoon()).observe(this.frame);
-    this.dark.addEventListener("change", () => this.drawSoon());
-    this.watchPixelRatio();
-  }
-
-  /** The ratio changes with the browser's zoom, and between screens. */
-  private watchPixelRatio(): void {
-    const changed = (): void => {
-      this.drawSoon();
-      this.watchPixelRatio();
-    };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
+    watchScreen(this.frame, () => this.drawSoon());
   }
 
   private showRun(): void {
@@ -87,7 +76,11 @@ export class Chart extends Part {
   }
 
   private draw(): void {
-    const [width, height] = this.playground.draw(this.frame.clientWidth, devicePixelRatio, this.dark.matches);
+    const [width, height] = this.playground.draw(
+      this.frame.clientWidth,
+      devicePixelRatio,
+      darkScheme.matches,
+    );
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.showing = this.playground.view_text();
   }

@@ -58,6 +58,7 @@ export class Header extends Part {
         <button type="button" class="menu" popovertarget="examples">Examples</button>
         <div id="examples" popover>${[...this.examples].map((group) => this.renderGroup(...group))}</div>
       </nav>
+      <a class="aside" href="accuracy.html">How close to real Python?</a>
       <button type="button" class="primary" aria-live="polite" @click=${this.copy}>
         ${this.copied ? "Copied" : "Copy link"}
       </button>

@@ -1,5 +1,4 @@
 /** Advances a run in slices on the main thread, so that input is never kept waiting. */
-import type { Playground } from "#wasm";
 
 const SLICE_MS = 8;
 const EVENTS_BETWEEN_CLOCK_CHECKS = 5000;
@@ -13,13 +12,13 @@ export class Runner {
   private readonly wakeUp = new MessageChannel();
 
   constructor(
-    private readonly playground: Playground,
+    private readonly work: { advance(events: number): boolean },
     private readonly show: () => void,
   ) {
     this.wakeUp.port1.onmessage = () => this.slice();
   }
 
-  /** Call after giving the playground a new scenario. */
+  /** Call after giving it new work. */
   resume(): void {
     if (this.running) return;
     this.running = true;
@@ -29,7 +28,7 @@ export class Runner {
 
   private slice(): void {
     const deadline = performance.now() + SLICE_MS;
-    do this.running = !this.playground.advance(EVENTS_BETWEEN_CLOCK_CHECKS);
+    do this.running = !this.work.advance(EVENTS_BETWEEN_CLOCK_CHECKS);
     while (this.running && performance.now() < deadline);
 
     if (this.running) this.wakeUp.port2.postMessage(null);

@@ -57,8 +57,7 @@ pub fn menus(scenario: &Scenario) -> Vec<Menu> {
         } else {
             "The other two take the GIL away. Neither was shipped."
         };
-        let menu =
-            Menu::new::<Refcounts>(Control::Refcounts, "Reference counts", help, interpreter.refcounts);
+        let menu = Menu::new::<Refcounts>(Control::Refcounts, "Refcounts", help, interpreter.refcounts);
         menus.push(Menu { idle, ..menu.or_own("CPython's own") });
     }
     if !(touches || textbook) || interpreter.gil.is_some() {
@@ -66,7 +65,7 @@ pub fn menus(scenario: &Scenario) -> Vec<Menu> {
         let help = if idle {
             "Other designs replace the GIL of 3.2 to 3.15."
         } else {
-            "The others were proposed, and never shipped."
+            "CPython never shipped the others."
         };
         let menu = Menu::new::<UnshippedGil>(Control::Gil, "GIL design", help, interpreter.gil);
         menus.push(Menu { idle, ..menu.or_own("CPython's own") });

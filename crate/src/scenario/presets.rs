@@ -21,7 +21,7 @@ pub const ALL: &[Preset] = presets![
     "Thread safety": ["refcounts", "object-locks", "races", "races-locked"],
     "Priorities": ["priority-inversion", "old-gil-inversion", "realtime"],
     "Ways out": ["native", "processes", "subinterpreters", "free-threading"],
-    "GILs that never shipped": ["gil-priority", "gil-inherit", "gil-fifo", "gil-keep-on-instant-io"],
+    "Never shipped": ["gil-priority", "gil-inherit", "gil-fifo", "gil-keep-on-instant-io"],
     "Real services": ["service", "pipeline", "blocking-call"],
     "Homework": ["textbook-convoy", "lock-inheritance"],
 ];

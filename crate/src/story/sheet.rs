@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Listing, Outline};
 use crate::controls::Controls;
-use crate::scenario::{Keyword, Provenance, Scenario, link};
+use crate::scenario::{CostOverrides, Keyword, Provenance, Scenario, link};
 use crate::time::three_digits;
 
 #[derive(Clone, Debug, Serialize)]
@@ -35,7 +35,8 @@ fn badges(Scenario { interpreter, machine, .. }: &Scenario) -> Vec<Badge> {
     let unshipped = interpreter.gil.is_some() || interpreter.refcounts.is_some();
     let unshipped = unshipped.then(|| Badge { text: "Never shipped in CPython".into(), unreal: true });
     let provenance = machine.profile.provenance();
-    let text = format!("{} · {}", machine.profile.word(), provenance.word());
+    let overridden = if machine.costs == CostOverrides::default() { "" } else { ", with costs overridden" };
+    let text = format!("{} · {}{overridden}", machine.profile.word(), provenance.word());
     unshipped.into_iter().chain([Badge { text, unreal: provenance == Provenance::Idealised }]).collect()
 }
 

@@ -1,4 +1,4 @@
-//! A [`Surface`] on an HTML canvas. Text and shapes go through plotters-canvas; this adds what that
+//! A [`Surface`] on an HTML canvas. Text goes through plotters-canvas; this adds what that
 //! lacks: device pixels, batches, textures, and measuring text without touching the layout.
 
 use plotters_canvas::CanvasBackend;
@@ -18,7 +18,7 @@ pub struct Canvas {
     context: CanvasRenderingContext2d,
     plotter: Plotter<CanvasBackend>,
     /// Device pixels to a CSS pixel.
-    pub ratio: f64,
+    ratio: f64,
     patterns: Vec<((Texture, Color), Option<CanvasPattern>)>,
 }
 
@@ -34,8 +34,11 @@ impl Canvas {
         Ok(Self { element, context, plotter: Plotter::new(backend, ratio), ratio, patterns: Vec::new() })
     }
 
-    pub fn element(&self) -> HtmlCanvasElement {
-        self.element.clone()
+    pub fn set_ratio(&mut self, ratio: f64) -> Result<(), JsError> {
+        if ratio != self.ratio {
+            *self = Self::new(self.element.clone(), ratio)?;
+        }
+        Ok(())
     }
 
     /// Blanks the canvas at this size. Returns its size in CSS pixels, rounded to whole device pixels.
@@ -139,7 +142,11 @@ impl Surface for Canvas {
     }
 
     fn polygon(&mut self, points: &[Point], color: Color) {
-        self.plotter.polygon(points, color);
+        // Plotters would round each corner to a whole pixel, which dents a small shape.
+        self.context.set_fill_style_str(&css(color));
+        self.context.begin_path();
+        points.iter().for_each(|(x, y)| self.context.line_to(x * self.ratio, y * self.ratio));
+        self.context.fill();
     }
 
     fn text(&mut self, text: &str, at: Point, font: Font) {

@@ -1,5 +1,6 @@
 //! What JavaScript can call. Adapters only: no rule of the model lives here.
 
+mod accuracy;
 mod api;
 mod canvas;
 mod editing;

@@ -72,9 +72,7 @@ impl Playground {
 
     /// Returns the width and height that the canvas must be shown at to be sharp.
     pub fn draw(&mut self, width: f64, pixel_ratio: f64, dark: bool) -> Result<Vec<f64>, JsError> {
-        if pixel_ratio != self.canvas.ratio {
-            self.canvas = Canvas::new(self.canvas.element(), pixel_ratio)?;
-        }
+        self.canvas.set_ratio(pixel_ratio)?;
         self.width = width;
         self.theme = if dark { &Theme::DARK } else { &Theme::LIGHT };
         let chart = self.camera.chart(&self.study, self.layout(), self.theme);

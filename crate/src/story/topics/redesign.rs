@@ -10,7 +10,7 @@ use crate::story::baseline::Baseline;
 use crate::story::figures::{Figure, figure, longest_gil_wait, speed_change, time};
 use crate::story::focus::{Search, a_few_rounds, ring};
 use crate::story::sentence::{Sentence, name, say};
-use crate::story::{Facts, greatest, millis};
+use crate::story::{Facts, from_millis, greatest, millis};
 use crate::time::{readable, three_digits};
 
 /// Smaller changes are within what another seed would make.
@@ -148,20 +148,17 @@ impl Topic for Redesign {
             let turn = facts.typical(thread, ThreadState::Holding, search)?;
             return Some(ring(turn, format!("keeps the GIL for {}", readable(turn.duration()))));
         }
-        // The median by number: a cure makes most waits short, and may leave a few long ones.
+        // A cure makes most waits short, and may leave a few long ones that would outweigh them.
         let mut waits = facts.spans(thread, ThreadState::WaitingGil, search);
         waits.sort_by_key(|wait| wait.duration());
-        waits.truncate(waits.len() / 2 + 1);
+        waits.truncate(waits.len() * 9 / 10 + 1);
         search.typical(waits).map(|wait| facts.ring_wait(wait))
     }
 
     fn view(&self, facts: Facts, place: Option<&Annotation>) -> Option<View> {
-        let rounds = place.map(a_few_rounds);
-        let sample = facts.sample_view(place);
-        // A wait that is brief beside the rhythm of the run needs that rhythm around it.
-        rounds.map(|rounds| match sample {
-            Some(sample) if sample.length() > 2.0 * rounds.length() => rounds.zoomed(0.5, 0.4),
-            _ => rounds,
-        })
+        let Some(rounds) = place.map(a_few_rounds) else { return facts.sample_view(None) };
+        // A wait that is brief beside the thread's passes needs a few of those around it.
+        let pass = facts.report.groups[self.followed(facts)].loop_ms.map_or(0, |pass| from_millis(pass.p50));
+        Some(rounds.zoomed((rounds.length() / (3 * pass) as f64).min(1.0), 0.4))
     }
 }
