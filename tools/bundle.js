@@ -16,11 +16,16 @@ const { build } = await import("esbuild");
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const release = process.env.TRUNK_PROFILE === "release";
 
-/** Moves wasm-bindgen's output out of the site, to where `#bindings/` imports find it. */
-function takeBindings() {
+/**
+ * Moves wasm-bindgen's output for one package out of the site, to where `#bindings/` imports find it.
+ * @param {string} crate
+ * @param {string} script
+ * @param {string} wasm
+ */
+function takeBindings(crate, script, wasm) {
   fs.mkdirSync(bindingsDir, { recursive: true });
-  const names = { ".js": "bindings.js", ".d.ts": "bindings.d.ts", "_bg.wasm": "gilscope.wasm" };
-  for (const file of fs.readdirSync(site).filter((name) => name.startsWith("gilscope-wasm"))) {
+  const names = { ".js": `${script}.js`, ".d.ts": `${script}.d.ts`, "_bg.wasm": `${wasm}.wasm` };
+  for (const file of fs.readdirSync(site).filter((name) => name.startsWith(crate))) {
     const name = Object.entries(names).find(([ending]) => file.endsWith(ending))?.[1];
     if (name) fs.copyFileSync(path.join(site, file), path.join(bindingsDir, name));
     fs.rmSync(path.join(site, file));
@@ -53,7 +58,9 @@ async function bundle(entry, entryNames) {
   });
   const files = Object.keys(metafile.outputs).map((file) => path.basename(file));
   const [script] = files.filter((file) => file.endsWith(".js"));
-  const [wasm, styles] = [".wasm", ".css"].map((ending) => files.find((file) => file.endsWith(ending)));
+  const [wasm, styles] = [/^gilscope.*\.wasm$/, /\.css$/].map((name) =>
+    files.find((file) => name.test(file)),
+  );
   return { script, wasm, styles };
 }
 
@@ -72,7 +79,8 @@ async function linkScripts(page) {
   fs.writeFileSync(page, html);
 }
 
-takeBindings();
+takeBindings("gilscope-wasm", "bindings", "gilscope");
+takeBindings("gilscope-files", "files", "files");
 await bundle("www/module/gilscope.ts", "[name]");
 // The declarations cost a native build of the crate, which would slow every development build.
 if (release) fs.writeFileSync(path.join(site, "gilscope.d.ts"), moduleDeclarations());

@@ -47,5 +47,6 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::chart::Tooltip>();
     declarations.visit::<gilscope::accuracy::Summary>();
     declarations.visit::<gilscope::accuracy::Entry>();
+    declarations.visit::<gilscope::formats::comparison::Comparison>();
     fs::write(folder.join("types.d.ts"), &declarations.text)
 }

@@ -15,5 +15,5 @@ mod sim;
 pub mod story;
 pub mod time;
 pub mod timeline;
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
 pub mod web;

@@ -61,7 +61,7 @@ test("the module runs in a worker", async ({ page, run }) => {
 });
 
 test("the module runs in Node.js when given the wasm file's bytes", async ({ run }) => {
-  const wasm = fs.readdirSync(dist).find((name) => name.endsWith(".wasm"));
+  const wasm = fs.readdirSync(dist).find((name) => /^gilscope.*\.wasm$/.test(name));
   const script = `import fs from "node:fs";
     import init, { run_scenario } from "./gilscope.js";
     await init(fs.readFileSync("${wasm}"));

@@ -48,7 +48,7 @@ fn a_recording_has_its_scenario_and_a_lane_for_each_thread() {
 #[test]
 fn errors_are_relative_to_what_was_measured() {
     let recording = read(trace().to_string().as_bytes()).unwrap();
-    let comparison = compare(&scenario(&config()), &run(&config()), &recording);
+    let comparison = compare(&scenario(&config()), &json!(run(&config())), &recording);
     let rows: Vec<_> = comparison
         .rows
         .iter()
@@ -63,7 +63,7 @@ fn errors_are_relative_to_what_was_measured() {
     assert_eq!(rows, expected);
     assert_eq!(comparison.other_scenario, None);
     let other = with(&config(), json!({"seed": 2}));
-    assert!(compare(&scenario(&other), &run(&other), &recording).other_scenario.is_some());
+    assert!(compare(&scenario(&other), &json!(run(&other)), &recording).other_scenario.is_some());
 }
 
 #[test]

@@ -8,12 +8,15 @@ import type { Chart, Framing, RunState } from "./chart.ts";
 import type { ControlEdit } from "./controls.ts";
 import { Part } from "./element.ts";
 import { defaultSheet, faultText, readLink } from "./model.ts";
+import type { Recording } from "./recording.ts";
 import type { Tab } from "./tabs.ts";
 import { outlineView, storyView, titleView } from "./views.ts";
 import "./chart.ts";
 import "./controls.ts";
 import "./header.ts";
 import "./json-view.ts";
+import "./real-python.ts";
+import "./recording.ts";
 import "./tabs.ts";
 
 /** Edits from one source that follow each other this closely share a history entry. */
@@ -30,6 +33,7 @@ export class App extends Part {
   /** The raised limit on work that the reader has typed or agreed to. */
   @state() private agreedLimit: string | null = null;
   @query("gil-chart") private chart!: Chart;
+  @query("gil-recording") private recording!: Recording;
 
   private readonly address = new Address();
   private lastEdit?: { source: string; time: number };
@@ -97,6 +101,10 @@ export class App extends Part {
     this.edit(sheet, sheet.link, { open: undefined });
   }
 
+  private onFile({ detail: sheet }: CustomEvent<Sheet>): void {
+    this.edit(sheet, sheet.link, { open: undefined });
+  }
+
   private onTab({ detail: id }: CustomEvent<string>): void {
     this.tab = id;
     this.record(false);
@@ -134,6 +142,12 @@ export class App extends Part {
       // The first is open until the reader chooses.
       tab("bytecodes", "Bytecodes", bytecodesView(sheet.listings)),
       tab("json", "JSON", html`<gil-json .sheet=${sheet} @edit=${this.onJson}></gil-json>`),
+      tab(
+        "python",
+        "Run on real Python",
+        html`<gil-real-python .sheet=${sheet} .story=${this.story} .stale=${this.stale} .chart=${this.chart}
+          @files=${({ detail }: CustomEvent<File[]>) => this.recording.open(detail)}></gil-real-python>`,
+      ),
     ];
   }
 
@@ -148,6 +162,7 @@ export class App extends Part {
           ${titleView(this.sheet)}
           ${storyView(this.story, this.stale)}
           <gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}></gil-chart>
+          <gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart} @load=${this.onFile}></gil-recording>
           ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
         </section>
         <section class="card settings" aria-label="Settings">

@@ -1,4 +1,4 @@
-/** The Gantt chart: owns the run, and keeps the canvas drawn. Emits `story` and `view`. */
+/** The Gantt chart: owns the run, and keeps the canvas drawn. Emits `story`, `view` and `drawn`. */
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import type { Story, Tooltip } from "#types";
@@ -33,7 +33,7 @@ export class Chart extends Part {
   @query("canvas") private canvas!: HTMLCanvasElement;
   @query(".frame") private frame!: HTMLElement;
 
-  private playground!: Playground;
+  playground!: Playground;
   private runner!: Runner;
   private frameRequest?: number;
 
@@ -68,7 +68,7 @@ export class Chart extends Part {
     this.emit<RunState>("story", { story: this.playground.story(), over: !this.progress });
   }
 
-  private drawSoon(): void {
+  drawSoon(): void {
     this.frameRequest ??= requestAnimationFrame(() => {
       this.frameRequest = undefined;
       this.draw();
@@ -83,6 +83,7 @@ export class Chart extends Part {
     );
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.showing = this.playground.view_text();
+    this.emit("drawn");
   }
 
   private moved(): void {

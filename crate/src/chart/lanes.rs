@@ -13,7 +13,7 @@ use crate::timeline::{CLASSES, LaneId, Piece, Span, Tenant, Totals};
 pub(super) const COLUMN_WIDTH: f64 = 2.0;
 /// No class that is present gets a thinner slice, so a short hold shows between long waits.
 const THINNEST_SLICE: f64 = 2.0;
-const NARROWEST_LABELLED: f64 = 34.0;
+pub(super) const NARROWEST_LABELLED: f64 = 34.0;
 const LABEL_MARGIN: f64 = 6.0;
 
 pub(super) type Looks = [Option<Look>; CLASSES];
@@ -145,7 +145,7 @@ impl Chart<'_> {
         }
     }
 
-    fn label(&self, surface: &mut dyn Surface, wordings: &[String], span: Rect, look: &Look) {
+    pub(super) fn label(&self, surface: &mut dyn Surface, wordings: &[String], span: Rect, look: &Look) {
         let font = Font::new(if span.height() < 24.0 { 11.0 } else { 12.0 }, look.ink);
         for words in wordings {
             let width = surface.text_width(words, font);

@@ -8,6 +8,7 @@ mod layout;
 mod legend;
 mod look;
 mod markers;
+mod recorded;
 pub mod surface;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use std::ops::Range;
 pub use backend::Plotter;
 pub use layout::{Content, Layout, Pages};
 pub use markers::Annotation;
+pub use recorded::RecordedChart;
 pub use theme::Theme;
 pub use tooltip::Tooltip;
 pub use view::View;

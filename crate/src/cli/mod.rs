@@ -103,7 +103,7 @@ fn execute(command: Command) -> Result<String, Diagnostics> {
         Command::Python { source } => {
             let scenario = source.scenario()?;
             python::check(&scenario)?;
-            Ok(python::script(&scenario, &run(&scenario), python::TEMPLATE)?.trim_end().to_owned())
+            Ok(python::script(&scenario, &serde_json::json!(run(&scenario)))?.trim_end().to_owned())
         }
     }
 }

@@ -1,10 +1,9 @@
 //! The figures that a real run and a simulated one both have.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::recording::Recording;
-use crate::analysis::{Outcome, Report};
 use crate::scenario::{Scenario, link};
 use crate::time::three_digits;
 
@@ -51,19 +50,9 @@ impl Figure {
     }
 }
 
-/// A report in the form that a recording has its figures in.
-pub fn as_value(report: &Report) -> Value {
-    json!({
-        "outcome": report.outcome,
-        "elapsed_ms": report.elapsed_ms,
-        "groups": report.groups,
-        "clients": report.clients,
-        "counters": report.counters,
-    })
-}
-
-pub fn compare(scenario: &Scenario, predicted: &Report, recording: &Recording) -> Comparison {
-    let (simulated, real) = (as_value(predicted), &recording.result);
+/// `simulated` is the scenario's result, as JSON.
+pub fn compare(scenario: &Scenario, simulated: &Value, recording: &Recording) -> Comparison {
+    let real = &recording.result;
     let text = |value: &Value| value.as_str().unwrap_or("unknown").to_owned();
     let ending = ErrorRow {
         label: "How it ended".to_owned(),
@@ -72,8 +61,8 @@ pub fn compare(scenario: &Scenario, predicted: &Report, recording: &Recording) -
         error: String::new(),
         is_far_off: false,
     };
-    let rows = figures(scenario, predicted).into_iter().map(|figure| {
-        let values = [&simulated, real].map(|result| figure.value_in(result));
+    let rows = figures(scenario, simulated).into_iter().map(|figure| {
+        let values = [simulated, real].map(|result| figure.value_in(result));
         let error = match values {
             [Some(predicted), Some(measured)] if measured > 0.0 => Some(predicted / measured - 1.0),
             _ => None,
@@ -111,13 +100,13 @@ fn percent(error: f64) -> String {
 }
 
 /// Those worth comparing, given how the simulation went.
-pub fn figures(scenario: &Scenario, predicted: &Report) -> Vec<Figure> {
+pub fn figures(scenario: &Scenario, predicted: &Value) -> Vec<Figure> {
     let mut figures = Vec::new();
     let mut add = |label: String, path: &[&str]| {
         figures
             .push(Figure { label: one_line(&label), path: path.iter().map(|&key| key.to_owned()).collect() })
     };
-    if matches!(predicted.outcome, Outcome::Finished | Outcome::Interrupted) {
+    if matches!(predicted["outcome"].as_str(), Some("finished" | "interrupted")) {
         add("Time taken, ms".to_owned(), &["elapsed_ms"]);
     }
     for name in scenario.clients.iter().map(|client| &*client.name) {
@@ -133,8 +122,9 @@ pub fn figures(scenario: &Scenario, predicted: &Report) -> Vec<Figure> {
             add(format!("{name}: missed deadlines"), &["groups", name, "deadline_misses"]);
         }
     }
-    if predicted.outcome == Outcome::Finished {
-        for name in predicted.counters.iter().map(|counter| &*counter.process) {
+    if predicted["outcome"] == "finished" {
+        let counters = predicted["counters"].as_array().into_iter().flatten();
+        for name in counters.filter_map(|counter| counter["process"].as_str()) {
             add(format!("{name}: counter"), &["counters", name, "actual"]);
         }
     }

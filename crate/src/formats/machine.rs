@@ -4,8 +4,6 @@ use serde_json::Value;
 
 use crate::scenario::{Diagnostics, Scenario, limits, read};
 
-/// The page fetches this file instead, to keep it out of the wasm.
-#[cfg(not(target_arch = "wasm32"))]
 pub const CALIBRATION: &str = include_str!("calibration.py");
 
 /// The scenario on the machine in `json`, which is an object with a `machine` field.

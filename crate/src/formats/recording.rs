@@ -57,6 +57,12 @@ pub struct Recording {
     pub end: Nanos,
 }
 
+impl Recording {
+    pub fn has_gil(&self) -> bool {
+        !self.result["python"].as_str().is_some_and(|version| version.ends_with('t'))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Trace {

@@ -14,6 +14,8 @@ use crate::timeline::Timeline;
 pub struct Study {
     scenario: Scenario,
     timeline: Timeline,
+    /// How far a recording that is drawn on the same axis goes.
+    pub reach: Nanos,
     /// The scenario's own run, then each baseline's, then none.
     running: Option<(Option<Baseline>, Run)>,
     result: Option<(Report, Box<dyn Topic>)>,
@@ -26,7 +28,15 @@ impl Study {
         let run = Run::new(&scenario);
         let timeline = Timeline::new(run.cast());
         let running = Some((None, run));
-        Self { scenario, timeline, running, result: None, to_run: Vec::new(), baselines: Vec::new() }
+        Self {
+            scenario,
+            timeline,
+            reach: 0,
+            running,
+            result: None,
+            to_run: Vec::new(),
+            baselines: Vec::new(),
+        }
     }
 
     /// Does up to `events` of work. True when none is left.
@@ -76,6 +86,11 @@ impl Study {
     /// Whether its times are round enough to be written on the chart, as a textbook would.
     pub fn is_idealised(&self) -> bool {
         self.scenario.machine.profile.provenance() == Provenance::Idealised
+    }
+
+    /// Known once the scenario's own run is over.
+    pub fn report(&self) -> Option<&Report> {
+        self.result.as_ref().map(|(report, _)| report)
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -129,7 +144,7 @@ impl Study {
 
     /// The time that the chart can show: what was recorded, and any baseline drawn beside it.
     pub fn extent(&self) -> Nanos {
-        self.timeline.end().max(self.yardstick().map_or(0, |yardstick| yardstick.range.end))
+        self.timeline.end().max(self.reach).max(self.yardstick().map_or(0, |yardstick| yardstick.range.end))
     }
 
     /// The view in which the effect is plainest, or `None` for the whole run.

@@ -48,7 +48,9 @@ impl Playground {
         if !consent {
             scenario.max_events = scenario.max_events.min(Scenario::DEFAULT_MAX_EVENTS);
         }
+        let reach = self.study.reach;
         self.study = Study::new(scenario);
+        self.study.reach = reach;
         Ok(())
     }
 
@@ -64,6 +66,16 @@ impl Playground {
     /// A `Story`, or null until the run is over.
     pub fn story(&self) -> JsValue {
         plain(&self.study.story())
+    }
+
+    /// A `Report`, or null until the run is over.
+    pub fn report(&self) -> JsValue {
+        plain(&self.study.report())
+    }
+
+    /// Lets the view go as far as a recording does, in nanoseconds.
+    pub fn reach(&mut self, end: f64) {
+        self.study.reach = end as u64;
     }
 
     pub fn progress(&self) -> Option<String> {
@@ -161,7 +173,7 @@ impl Playground {
         Layout::new(self.study.timeline().cast(), self.width, &self.pages)
     }
 
-    fn chart(&self) -> Chart<'_> {
+    pub(super) fn chart(&self) -> Chart<'_> {
         self.camera.chart(&self.study, self.layout(), self.theme)
     }
 }

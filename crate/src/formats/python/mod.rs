@@ -8,16 +8,14 @@ mod template;
 mod text;
 
 pub use refusals::check;
-#[cfg(not(target_arch = "wasm32"))]
-pub use template::TEMPLATE;
+use serde_json::Value;
 
 use self::shared::Shared;
 use self::steps::{Function, queues_carry};
-use crate::analysis::Report;
 use crate::scenario::{Diagnostics, Scenario};
 
-/// `predicted` is the scenario's simulated result, and `template` the text of the files in `template/`.
-pub fn script(scenario: &Scenario, predicted: &Report, template: &str) -> Result<String, Diagnostics> {
+/// `predicted` is the scenario's simulated result, as JSON.
+pub fn script(scenario: &Scenario, predicted: &Value) -> Result<String, Diagnostics> {
     check(scenario)?;
     let (mut shared, queues_carry) = (Shared::new(scenario), queues_carry(scenario));
     let (names, functions): (Vec<String>, Vec<String>) = scenario
@@ -40,7 +38,7 @@ pub fn script(scenario: &Scenario, predicted: &Report, template: &str) -> Result
         tables::prediction(scenario, predicted).join("\n")
     ));
     parts.retain(|part| !part.is_empty());
-    Ok(template::fill(template, &shared.needs, &parts.join("\n\n\n")))
+    Ok(template::fill(&shared.needs, &parts.join("\n\n\n")))
 }
 
 fn connect(shared: &mut Shared) -> String {

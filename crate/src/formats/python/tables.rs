@@ -1,10 +1,11 @@
 //! The script's constants: who runs, on what, and what was predicted.
 
+use serde_json::Value;
+
 use super::shared::Shared;
 use super::steps::main_group;
 use super::text::{self, seconds, string};
-use crate::analysis::{Outcome, Report};
-use crate::formats::comparison::{as_value, figures, one_line};
+use crate::formats::comparison::{figures, one_line};
 use crate::scenario::{Client, Duration, GilKind, Group, Length, Repeat, Scenario, link};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND};
 
@@ -118,12 +119,12 @@ fn signals(scenario: &Scenario) -> [String; 2] {
     [list("SIGNALS", rows), list("MAIN_THREADS", mains.into_iter())]
 }
 
-pub fn settings(scenario: &Scenario, predicted: &Report, shared: &mut Shared) -> Vec<String> {
+pub fn settings(scenario: &Scenario, predicted: &Value, shared: &mut Shared) -> Vec<String> {
     let interpreter = &scenario.interpreter;
-    let elapsed = (predicted.elapsed_ms * MILLISECOND as f64) as Nanos;
-    let (duration, why) = match predicted.outcome {
-        Outcome::Budget => (elapsed, "  # As far as the simulation got."),
-        Outcome::Deadlock => {
+    let elapsed = (predicted["elapsed_ms"].as_f64().unwrap_or(0.0) * MILLISECOND as f64).round() as Nanos;
+    let (duration, why) = match predicted["outcome"].as_str() {
+        Some("budget") => (elapsed, "  # As far as the simulation got."),
+        Some("deadlock") => {
             ((2 * elapsed).next_multiple_of(SECOND), "  # Enough to see the predicted deadlock.")
         }
         _ => (scenario.duration.0, ""),
@@ -150,8 +151,9 @@ pub fn settings(scenario: &Scenario, predicted: &Report, shared: &mut Shared) ->
     if interpreter.python.gil() == GilKind::Old {
         shared.needs.insert("old");
     }
-    let members = (predicted.threads.len() + scenario.clients.len()).max(1) as u64;
-    let spans = (elapsed / TIME_PER_SPAN).min(MOST_SPANS_IN_ALL) / predicted.threads.len().max(1) as u64;
+    let threads = predicted["threads"].as_array().map_or(0, Vec::len).max(1) as u64;
+    let members = threads + scenario.clients.len() as u64;
+    let spans = (elapsed / TIME_PER_SPAN).min(MOST_SPANS_IN_ALL) / threads;
     lines.push(format!("SOCKET_PAIRS = {}", shared.pairs));
     lines.push(format!(
         "ROOM, SPANS = {}, {}  # How many times, and how many steps, each thread can log.",
@@ -161,16 +163,15 @@ pub fn settings(scenario: &Scenario, predicted: &Report, shared: &mut Shared) ->
     lines
 }
 
-pub fn prediction(scenario: &Scenario, predicted: &Report) -> Vec<String> {
-    let result = as_value(predicted);
+pub fn prediction(scenario: &Scenario, predicted: &Value) -> Vec<String> {
     let rows = figures(scenario, predicted).into_iter().map(|figure| {
         let path: Vec<String> = figure.path.iter().map(|key| string(key)).collect();
         let rounded = |value: f64| format!("{value:.3e}").parse().unwrap_or(value).to_string();
-        let value = figure.value_in(&result).map_or("None".to_owned(), rounded);
+        let value = figure.value_in(predicted).map_or("None".to_owned(), rounded);
         format!("({}, [{}], {value})", string(&figure.label), path.join(", "))
     });
     vec![
-        format!("OUTCOME = {}", result["outcome"]),
+        format!("OUTCOME = {}", predicted["outcome"]),
         list("PREDICTED", rows),
         format!("SCENARIO = \"{}\"", link::encode(scenario)),
     ]

@@ -7,9 +7,7 @@ use std::collections::BTreeSet;
 
 pub type Needs = BTreeSet<&'static str>;
 
-/// The parts, in order. The page fetches them when it first needs them, to keep them out of the wasm file.
-#[cfg(not(target_arch = "wasm32"))]
-pub const TEMPLATE: &str = concat!(
+const TEMPLATE: &str = concat!(
     include_str!("template/1-workload.py"),
     include_str!("template/2-messages.py"),
     include_str!("template/3-threads.py"),
@@ -21,12 +19,12 @@ pub const TEMPLATE: &str = concat!(
 const MODULES: &str = "argparse collections ctypes hashlib heapq itertools json mmap multiprocessing os platform \
     random select signal socket struct sys tempfile threading time timeit traceback";
 
-pub fn fill(template: &str, needs: &Needs, workload: &str) -> String {
+pub fn fill(needs: &Needs, workload: &str) -> String {
     let holds = |condition: &str| {
         condition.split(' ').any(|word| needs.contains(word.trim_start_matches('!')) != word.starts_with('!'))
     };
     let (mut kept, mut skipping) = (String::new(), false);
-    for line in template.lines() {
+    for line in TEMPLATE.lines() {
         if let Some(condition) = line.strip_prefix("#: if ") {
             skipping = !holds(condition);
         } else if line == "#: end" {

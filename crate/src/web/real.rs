@@ -1,0 +1,49 @@
+//! Draws a real run's recording. The module that reads it, `crate/wasm-files`, has its own memory.
+
+use std::collections::BTreeMap;
+
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+use super::canvas::Canvas;
+use super::playground::Playground;
+use crate::chart::RecordedChart;
+use crate::formats::recording::Activity;
+use crate::time::Nanos;
+use crate::timeline::Lane;
+
+#[wasm_bindgen]
+pub struct Recorded {
+    canvas: Canvas,
+    lanes: BTreeMap<String, Lane>,
+    end: Nanos,
+    has_gil: bool,
+}
+
+#[wasm_bindgen]
+impl Recorded {
+    /// `end` is in nanoseconds.
+    #[wasm_bindgen(constructor)]
+    pub fn new(canvas: HtmlCanvasElement, end: f64, has_gil: bool) -> Result<Self, JsError> {
+        Ok(Self { canvas: Canvas::new(canvas, 1.0)?, lanes: BTreeMap::new(), end: end as Nanos, has_gil })
+    }
+
+    /// `spans` has each one's start and then its class.
+    pub fn add_lane(&mut self, name: String, spans: &[f64]) {
+        let mut lane = Lane::new(Activity::Absent as usize, 0);
+        spans.as_chunks().0.iter().for_each(|&[start, class]| lane.push(start as Nanos, class as usize, 0));
+        lane.extend_to(self.end);
+        self.lanes.insert(name, lane);
+    }
+
+    /// Returns the width and height that the canvas must be shown at to be sharp.
+    pub fn draw(&mut self, playground: &Playground, pixel_ratio: f64) -> Result<Vec<f64>, JsError> {
+        if pixel_ratio != self.canvas.ratio {
+            self.canvas = Canvas::new(self.canvas.element(), pixel_ratio)?;
+        }
+        let chart = RecordedChart::under(playground.chart(), &self.lanes, self.has_gil);
+        let size = self.canvas.reset(chart.width(), chart.height());
+        chart.draw(&mut self.canvas);
+        Ok(size.into())
+    }
+}

@@ -1,0 +1,25 @@
+/** The second wasm module, which writes scripts and reads files. It is fetched when first needed. */
+import instantiate from "#bindings/files.js";
+import wasmFile from "#bindings/files.wasm";
+import type { Diagnostic } from "#types";
+
+export * from "#bindings/files.js";
+
+let loading: Promise<unknown> | undefined;
+
+/** A call after a failure tries again. */
+export async function loadFiles(): Promise<void> {
+  loading ??= instantiate({ module_or_path: new URL(wasmFile, import.meta.url) });
+  try {
+    await loading;
+  } catch (cause) {
+    loading = undefined;
+    throw new Error("Part of gilscope could not be fetched. Check the connection, and try again.", { cause });
+  }
+}
+
+/** What the module threw, or else what went wrong in loading it or reading a file. */
+export const faultsIn = (thrown: unknown): Diagnostic[] =>
+  typeof thrown === "string"
+    ? JSON.parse(thrown)
+    : [{ path: "", message: (thrown as Error).message, line: null }];

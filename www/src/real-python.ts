@@ -1,0 +1,114 @@
+/** The tab with the scenario's script and the calibration script. Emits `files` with those that the reader picks. */
+import { html, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { Diagnostic, Sheet, Story } from "#types";
+import type { Chart } from "./chart.ts";
+import { Part } from "./element.ts";
+import { calibration_script, faultsIn, loadFiles, python_script } from "./files.ts";
+import { faultText } from "./model.ts";
+
+const CONFIRMATION_MS = 1800;
+const SCRIPT_NAME = "gilscope-scenario.py";
+
+function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/x-python" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+@customElement("gil-real-python")
+export class RealPython extends Part {
+  @property({ attribute: false }) sheet!: Sheet;
+  /** A new one means that there is a new prediction to put in the script. */
+  @property({ attribute: false }) story?: Story;
+  @property({ attribute: false }) chart?: Chart;
+  /** The chart is still working on a newer scenario than the script's. */
+  @property({ attribute: false }) stale = false;
+  @state() private inView = false;
+  @state() private loaded = false;
+  @state() private script = "";
+  @state() private faults: Diagnostic[] = [];
+  @state() private copied = false;
+
+  /** Nothing is fetched or written while the tab is closed. */
+  protected override firstUpdated(): void {
+    new ResizeObserver(() => {
+      this.inView = this.offsetWidth > 0;
+      if (this.inView) this.load();
+    }).observe(this);
+  }
+
+  private async load(): Promise<void> {
+    try {
+      await loadFiles();
+      this.loaded = true;
+    } catch (thrown) {
+      this.faults = faultsIn(thrown);
+    }
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    const hasNews = ["story", "inView", "loaded"].some((name) => changed.has(name));
+    const result = hasNews && this.inView && this.loaded && this.chart?.playground.report();
+    if (!result) return;
+    try {
+      [this.script, this.faults] = [python_script(this.sheet.json, JSON.stringify(result)), []];
+    } catch (thrown) {
+      [this.script, this.faults] = ["", faultsIn(thrown)];
+    }
+  }
+
+  private async copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(this.script);
+      this.copied = true;
+      setTimeout(() => {
+        this.copied = false;
+      }, CONFIRMATION_MS);
+    } catch {
+      // Without a clipboard, the reader can still copy a selection.
+      getSelection()?.selectAllChildren(this.querySelector("pre") ?? this);
+    }
+  }
+
+  private pick({ target }: Event): void {
+    const input = target as HTMLInputElement;
+    this.emit<File[]>("files", [...(input.files ?? [])]);
+    // Or else picking the same file after another run would do nothing.
+    input.value = "";
+  }
+
+  private renderScript(): TemplateResult {
+    const waiting = this.stale || !this.script;
+    return html`
+      <div class="bar">
+        <p>This script does the same work on real threads. Run <code>python ${SCRIPT_NAME}</code> to see
+          measured figures beside the predicted ones.</p>
+        <button type="button" aria-live="polite" ?disabled=${waiting} @click=${this.copy}>
+          ${this.copied ? "Copied" : "Copy script"}</button>
+        <button type="button" class="primary" ?disabled=${waiting}
+          @click=${() => download(SCRIPT_NAME, this.script)}>Download script</button>
+      </div>
+      <pre tabindex="0" role="region" aria-label="Python script">${this.script}</pre>`;
+  }
+
+  private renderFaults(): TemplateResult {
+    return html`<div class="notice"><strong>There is no script for this scenario.</strong>
+      ${this.faults.map((fault) => html`<div>${faultText(fault)}</div>`)}</div>`;
+  }
+
+  protected override render(): TemplateResult {
+    return html`
+      ${this.faults.length ? this.renderFaults() : this.renderScript()}
+      <div class="target">
+        <p>The script saves <code>gilscope-recording.json</code>. Drop it here, or anywhere on the page, to see the
+          real run under the simulation.</p>
+        <button type="button" @click=${() => this.querySelector("input")?.click()}>Open a file…</button>
+        <input type="file" accept=".json,application/json" multiple hidden @change=${this.pick} />
+      </div>
+      <p class="help">To simulate your own machine, run the
+        <button type="button" class="link" ?disabled=${!this.loaded}
+          @click=${() => download("gilscope-calibration.py", calibration_script())}>calibration script</button>,
+        which takes about ten seconds, and drop the file that it saves. Files never leave your browser.</p>`;
+  }
+}

@@ -1,0 +1,141 @@
+/** Opens dropped files, and shows a recording under the chart. Emits `load` with the scenario to go on with. */
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import type { Comparison, Diagnostic, ErrorRow, Sheet, Story } from "#types";
+import { Recorded } from "#wasm";
+import type { Chart } from "./chart.ts";
+import { Part } from "./element.ts";
+import { check_file_size, faultsIn, loadFiles, OpenedFile } from "./files.ts";
+import { faultText, readJson, readLink } from "./model.ts";
+
+const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+
+@customElement("gil-recording")
+export class Recording extends Part {
+  @property({ attribute: false }) sheet!: Sheet;
+  /** A new one means that there is a new result to compare with. */
+  @property({ attribute: false }) story?: Story;
+  @property({ attribute: false }) chart?: Chart;
+  @state() private comparison?: Comparison;
+  @state() private notice?: { title: string; faults: Diagnostic[] };
+  @query("canvas") private canvas!: HTMLCanvasElement;
+  private shown?: { file: OpenedFile; picture: Recorded };
+  private comeIntoView = false;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const highlight = (on: boolean): boolean => document.body.classList.toggle("dropping", on);
+    window.addEventListener("dragover", (event) => highlight(hasFiles(event)) && event.preventDefault());
+    window.addEventListener("dragleave", (event) => event.relatedTarget || highlight(false));
+    window.addEventListener("drop", (event) => {
+      highlight(false);
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      this.open([...(event.dataTransfer?.files ?? [])]);
+    });
+  }
+
+  /** Takes files in the order given, and stops at one that it cannot open. */
+  async open(files: File[]): Promise<void> {
+    for (const file of files) {
+      try {
+        await this.openOne(file);
+        await this.updateComplete;
+      } catch (thrown) {
+        this.notice = { title: `${file.name} could not be opened.`, faults: faultsIn(thrown) };
+        this.comeIntoView = true;
+        return;
+      }
+    }
+  }
+
+  private async openOne(source: File): Promise<void> {
+    await loadFiles();
+    check_file_size(source.size);
+    const file = new OpenedFile(new Uint8Array(await source.arrayBuffer()), this.sheet.json);
+    const [kind, { sheet }] = [file.kind(), readJson(file.scenario())];
+    const title = `The scenario now runs on the machine in ${source.name}, with its cores and its costs.`;
+    this.notice = kind === "machine" ? { title, faults: [] } : undefined;
+    this.comeIntoView = kind !== "scenario";
+    if (kind !== "machine") this.close();
+    if (kind === "recording") this.show(file);
+    else file.free();
+    this.emit<Sheet>("load", sheet);
+  }
+
+  private show(file: OpenedFile): void {
+    const picture = new Recorded(this.canvas, file.end(), file.has_gil());
+    for (const lane of file.lanes()) {
+      picture.add_lane(lane.name, lane.spans);
+      lane.free();
+    }
+    this.shown = { file, picture };
+    this.chart?.playground.reach(file.end());
+    this.chart?.addEventListener("drawn", this.draw);
+  }
+
+  private close(): void {
+    this.shown?.file.free();
+    this.shown?.picture.free();
+    [this.shown, this.comparison] = [undefined, undefined];
+    this.chart?.playground.reach(0);
+    this.chart?.drawSoon();
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const result = changed.has("story") && this.shown && this.chart?.playground.report();
+    if (!result || !this.shown) return;
+    this.comparison = JSON.parse(this.shown.file.compare(this.sheet.json, JSON.stringify(result)));
+  }
+
+  protected override updated(): void {
+    this.draw();
+    if (!this.comeIntoView || !(this.notice || this.comparison)) return;
+    this.comeIntoView = false;
+    (this.querySelector(".notice") ?? this.canvas).scrollIntoView({ block: "nearest" });
+  }
+
+  private readonly draw = (): void => {
+    if (!this.shown || !this.chart) return;
+    const [width, height] = this.shown.picture.draw(this.chart.playground, devicePixelRatio);
+    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
+  };
+
+  private renderNotice({ title, faults }: NonNullable<Recording["notice"]>): TemplateResult {
+    const dismiss = (): void => {
+      this.notice = undefined;
+    };
+    return html`<div class=${faults.length ? "notice problem" : "notice"} role=${faults.length ? "alert" : "status"}>
+      <strong>${title}</strong> ${faults.map((fault) => html`<div>${faultText(fault)}</div>`)}
+      <button type="button" class="link" @click=${dismiss}>Dismiss</button>
+    </div>`;
+  }
+
+  private renderTable({ rows, warnings, other_scenario: link }: Comparison): TemplateResult {
+    const row = ({ label, predicted, measured, error, is_far_off }: ErrorRow): TemplateResult =>
+      html`<tr><th scope="row"><bdi>${label}</bdi></th><td>${predicted}</td><td>${measured}</td>
+        <td class=${is_far_off ? "far-off" : ""}>${error}</td></tr>`;
+    const goBack = (): void => this.emit<Sheet>("load", readLink(link ?? "").sheet);
+    return html`
+      <p class="changed" ?hidden=${!link}>The scenario has changed since this was recorded.
+        <button type="button" class="link" @click=${goBack}>Go back to the recorded one</button></p>
+      <table aria-label="Predicted beside measured">
+        <thead><tr><td></td><th scope="col">Predicted</th><th scope="col">Measured</th><th scope="col">Error</th></tr></thead>
+        <tbody>${rows.map(row)}</tbody>
+      </table>
+      ${warnings.map((warning) => html`<p class="help">${warning}</p>`)}
+      <p class="help">This is one real run beside one simulated run. Both vary, so run the script a few times.</p>`;
+  }
+
+  protected override render(): TemplateResult {
+    const { comparison, notice } = this;
+    return html`
+      ${notice ? this.renderNotice(notice) : nothing}
+      <section class="card" aria-label="Recording" ?hidden=${!comparison}>
+        <div class="bar"><h2 class="heading">${comparison?.heading}</h2>
+          <button type="button" @click=${this.close}>Remove</button></div>
+        <canvas role="img" aria-label="Timeline of each real thread, over the same time as the chart above"></canvas>
+        ${comparison ? this.renderTable(comparison) : nothing}
+      </section>`;
+  }
+}
