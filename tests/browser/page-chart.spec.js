@@ -40,7 +40,7 @@ test("a drag pans, the overview jumps, and a double-click shows all", async ({ p
   const strip = await pointAt(page, 0.9, OVERVIEW);
   await page.mouse.click(strip.x, strip.y);
   expect((await view(page)).from).toBeGreaterThan(400);
-  await page.mouse.dblclick(x, y);
+  await page.mouse.dblclick(x, y - 35);
   expect(await view(page)).toEqual({ from: 0, length: 500 });
 });
 

@@ -1,7 +1,7 @@
 /** The Gantt chart: owns the run, and keeps the canvas drawn. Emits `story`, `view` and `drawn`. */
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
-import type { Story, Tooltip } from "#types";
+import type { Story, ThreadSpan, Tooltip } from "#types";
 import { Playground } from "#wasm";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
@@ -37,11 +37,17 @@ export class Chart extends Part {
   private runner!: Runner;
   private frameRequest?: number;
 
+  private selected: ThreadSpan | null = null;
+
   run(json: string, consent: boolean, framing: Framing): void {
     if (framing === "hold") this.playground.hold_view();
     if (framing === "release") this.playground.release_view();
     this.playground.start(json, consent);
-    if (typeof framing === "object") this.playground.open_view(framing.open);
+    this.playground.highlight(new Float64Array());
+    if (typeof framing === "object") {
+      this.playground.deselect();
+      this.playground.open_view(framing.open);
+    }
     this.tip = undefined;
     this.emit<RunState>("story", { story: null, over: false });
     this.runner.resume();
@@ -51,12 +57,58 @@ export class Chart extends Part {
     return this.playground.view_setting();
   }
 
+  /** Each change fires `span-select`, and so does the end of a new run while something is selected. */
+  get selection(): ThreadSpan | null {
+    return this.selected;
+  }
+
+  /** Selects a thread's span at an instant, and brings it into view. Times are in nanoseconds. */
+  select(thread: number, at: number): void {
+    this.playground.select(thread, at);
+    this.moved();
+  }
+
+  /** Replaces the highlights. A new run clears them. */
+  highlight(spans: ThreadSpan[]): void {
+    this.playground.highlight(
+      new Float64Array(spans.flatMap(({ thread, start, end }) => [thread, start, end])),
+    );
+    this.drawSoon();
+  }
+
+  /** Setting it pans to keep it in view. Dragging it along the axis fires `playhead-move` with the new time. */
+  get playhead(): number | null {
+    return this.playground.playhead() ?? null;
+  }
+
+  set playhead(at: number | null) {
+    if (at === this.playhead) return;
+    this.playground.set_playhead(at);
+    this.moved();
+  }
+
+  private bubble<Detail>(type: string, detail?: Detail): void {
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
+  }
+
+  private noteSelection(newRun: boolean): void {
+    const span: ThreadSpan | null = this.playground.selection();
+    if (JSON.stringify(span) === JSON.stringify(this.selected) && !(span && newRun)) return;
+    this.selected = span;
+    this.bubble("span-select", span);
+  }
+
   protected override firstUpdated(): void {
     this.playground = new Playground(this.canvas);
     this.runner = new Runner(this.playground, () => this.showRun());
     new Gestures(this.canvas, this.playground, {
       moved: () => this.moved(),
       pointed: (at) => this.point(at),
+      scrubbed: () => {
+        this.drawSoon();
+        this.bubble("playhead-move", this.playhead);
+      },
+      askedToPlay: () => this.bubble("play-toggle"),
       askedForKeys: () => this.toggleKeys(),
     });
     watchScreen(this.frame, () => this.drawSoon());
@@ -66,6 +118,7 @@ export class Chart extends Part {
     this.progress = this.playground.progress();
     this.draw();
     this.emit<RunState>("story", { story: this.playground.story(), over: !this.progress });
+    if (!this.progress) this.noteSelection(true);
   }
 
   drawSoon(): void {
@@ -90,6 +143,7 @@ export class Chart extends Part {
     this.tip = undefined;
     this.drawSoon();
     this.emit("view");
+    this.noteSelection(false);
   }
 
   private point(at?: Point): void {

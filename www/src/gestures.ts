@@ -11,6 +11,9 @@ export interface GestureListener {
   moved(): void;
   /** The reader is pointing here, or at nothing. */
   pointed(at?: Point): void;
+  /** The reader has dragged the playhead. */
+  scrubbed(): void;
+  askedToPlay(): void;
   askedForKeys(): void;
 }
 
@@ -28,7 +31,12 @@ const KEYS: [codes: string[], act: (playground: Playground) => void][] = [
   [["KeyA", "ArrowLeft"], (playground) => playground.pan(-PAN_STEP_PIXELS)],
   [["KeyD", "ArrowRight"], (playground) => playground.pan(PAN_STEP_PIXELS)],
   [["Digit0", "Numpad0"], (playground) => playground.show_all()],
-  [["KeyF"], (playground) => playground.open_view()],
+  [["KeyF"], (playground) => (playground.selection() ? playground.fit_selection() : playground.open_view())],
+  [["Comma"], (playground) => playground.select_along(false)],
+  [["Period"], (playground) => playground.select_along(true)],
+  [["ArrowUp"], (playground) => playground.select_across(false)],
+  [["ArrowDown"], (playground) => playground.select_across(true)],
+  [["Escape"], (playground) => playground.deselect()],
   [["BracketLeft"], (playground) => playground.turn_page(-1)],
   [["BracketRight"], (playground) => playground.turn_page(1)],
 ];
@@ -83,6 +91,9 @@ export class Gestures {
     if (other) {
       this.playground.pan((before.x - at.x) / 2);
       this.playground.zoom(distance(at, other) / distance(before, other), (at.x + other.x) / 2);
+    } else if (this.press.region === "axis") {
+      this.scrub(at);
+      return;
     } else if (this.press.region === "overview") {
       this.playground.jump(at.x);
     } else {
@@ -99,11 +110,18 @@ export class Gestures {
       last && event.timeStamp - last.time < DOUBLE_TAP_MS && distance(at, last.at) < 6 * TAP_PIXELS;
     this.lastTap = { at, time: event.timeStamp };
 
-    if (region === "pager") this.playground.turn_page(event.shiftKey ? -1 : 1, at.y);
-    else if (again) this.playground.show_all();
+    if (region === "axis") this.scrub(at);
+    else if (region === "pager") this.playground.turn_page(event.shiftKey ? -1 : 1, at.y);
+    else if (again) (region === "lanes" && this.playground.fit_selection()) || this.playground.show_all();
     else if (region === "overview") this.playground.jump(at.x);
-    if (again || region !== "lanes") this.listener.moved();
-    else this.listener.pointed(at);
+    else this.playground.pick(at.x, at.y);
+    this.listener.moved();
+    if (!again) this.listener.pointed(at);
+  }
+
+  private scrub(at: Point): void {
+    this.playground.drag_playhead(at.x);
+    this.listener.scrubbed();
   }
 
   /** A plain vertical wheel is left to scroll the page. A trackpad's pinch arrives with `ctrlKey` set. */
@@ -126,6 +144,9 @@ export class Gestures {
     const act = KEYS.find(([codes]) => codes.includes(event.code))?.[1];
     if (event.key === "?") {
       this.listener.askedForKeys();
+    } else if (event.code === "Space") {
+      event.preventDefault();
+      this.listener.askedToPlay();
     } else if (act) {
       event.preventDefault();
       act(this.playground);

@@ -143,7 +143,8 @@ impl Chart<'_> {
 
         if let Some(lane) = lane.and_then(|lane| self.layout.rect_of(lane)) {
             let ring = self.stretch(start..end, lane);
-            if ring.width() >= 8.0 {
+            // A second ring would pass for the selection.
+            if ring.width() >= 8.0 && self.overlay.selection.is_none() {
                 surface.outline(
                     &[Rect { left: ring.left + 1.0, right: ring.right - 1.0, ..ring.grown(1.0) }],
                     1.5,

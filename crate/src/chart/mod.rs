@@ -8,7 +8,9 @@ mod layout;
 mod legend;
 mod look;
 mod markers;
+mod overlay;
 mod recorded;
+mod selection;
 pub mod surface;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,9 @@ use std::ops::Range;
 pub use backend::Plotter;
 pub use layout::{Content, Layout, Pages};
 pub use markers::Annotation;
+pub use overlay::{Overlay, ThreadSpan};
 pub use recorded::RecordedChart;
+pub use selection::Selection;
 pub use theme::Theme;
 pub use tooltip::Tooltip;
 pub use view::View;
@@ -37,6 +41,7 @@ pub struct Chart<'a> {
     /// The length of time that the overview strip stands for.
     pub extent: Nanos,
     pub annotation: Option<&'a Annotation>,
+    pub overlay: &'a Overlay,
     pub theme: &'a Theme,
 }
 
@@ -80,6 +85,7 @@ impl Chart<'_> {
             self.draw_annotation(surface, annotation);
         }
         self.draw_marks(surface);
+        self.draw_overlay(surface);
         self.draw_legend(surface);
     }
 
@@ -88,7 +94,7 @@ impl Chart<'_> {
         ((x - self.layout.plot.left) / self.layout.plot.width()).clamp(0.0, 1.0)
     }
 
-    fn time_at(&self, x: f64) -> f64 {
+    pub fn time_at(&self, x: f64) -> f64 {
         self.view.time_at(self.fraction_at(x))
     }
 

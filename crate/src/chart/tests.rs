@@ -53,7 +53,15 @@ fn convoy(rounds: u64) -> Timeline {
 
 fn whole(timeline: &Timeline) -> Chart<'_> {
     let (layout, extent) = (Layout::new(timeline.cast(), 1000.0, &Pages::new()), timeline.end());
-    Chart { timeline, layout, view: View::of(0..extent), extent, annotation: None, theme: &Theme::LIGHT }
+    Chart {
+        timeline,
+        layout,
+        view: View::of(0..extent),
+        extent,
+        annotation: None,
+        overlay: Box::leak(Box::default()),
+        theme: &Theme::LIGHT,
+    }
 }
 
 fn recorded(chart: &Chart) -> Record {

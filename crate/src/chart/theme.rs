@@ -12,6 +12,8 @@ pub struct Theme {
     pub muted: Color,
     pub grid: Color,
     pub alarm: Color,
+    /// For what the reader puts over the lanes.
+    pub accent: Color,
     /// How strongly the cores are coloured, so that they stand back from the threads.
     pub core_strength: f64,
     client: Color,
@@ -29,6 +31,7 @@ impl Theme {
         muted: hex(0x5f6b7e),
         grid: hex(0xe9ecf1),
         alarm: hex(0xc2261d),
+        accent: hex(0x8a1fb5),
         core_strength: 0.68,
         client: hex(0x8791a1),
         teams: [
@@ -48,6 +51,7 @@ impl Theme {
         muted: hex(0x9aa5b6),
         grid: hex(0x272e3a),
         alarm: hex(0xff6b61),
+        accent: hex(0xe879ff),
         core_strength: 0.85,
         client: hex(0x8791a1),
         teams: [

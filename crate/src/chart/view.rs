@@ -57,6 +57,39 @@ impl View {
         Self { from: time - self.length() / 2.0, to: time + self.length() / 2.0 }
     }
 
+    pub fn overlaps(self, range: Range<Nanos>) -> bool {
+        range.end as f64 >= self.from && range.start as f64 <= self.to
+    }
+
+    /// `range`, with a margin on each side.
+    pub fn around(range: Range<Nanos>) -> Self {
+        let middle = range.start.midpoint(range.end) as f64;
+        Self::of(range).centred_on(middle).zoomed(0.8, 0.5)
+    }
+
+    /// Panned, if need be, to show all of `range`, or some of one that is too long for that.
+    pub fn reaching(self, range: Range<Nanos>) -> Self {
+        let (start, end) = (range.start as f64, range.end as f64);
+        let fits = end - start < 0.8 * self.length();
+        if if fits { self.from <= start && end <= self.to } else { start < self.to && self.from < end } {
+            return self;
+        }
+        // Most of the new view lies the way the reader is going.
+        let (edge, place) = match (fits, start > self.from) {
+            (true, true) => (start, 0.1),
+            (true, false) => (end, 0.9),
+            (false, true) => (start, 0.5),
+            (false, false) => (end, 0.5),
+        };
+        self.panned((edge - self.time_at(place)) / self.length())
+    }
+
+    /// Panned, and zoomed if need be, so that `range` is whole and plain to see.
+    pub fn framing(self, range: Range<Nanos>) -> Self {
+        let share = (range.end - range.start) as f64 / self.length();
+        if (0.02..0.8).contains(&share) { self.reaching(range) } else { Self::around(range).zoomed(0.4, 0.5) }
+    }
+
     /// The form that links use: two times in nanoseconds, such as `68000000-90000000`.
     pub fn to_setting(self) -> String {
         format!("{}-{}", self.from.round(), self.to.round())

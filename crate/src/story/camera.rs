@@ -1,7 +1,10 @@
 //! Which stretch of a study is on screen, as the reader moves about and one run follows another.
 
+use std::ops::Range;
+
 use super::Study;
-use crate::chart::{Annotation, Chart, Layout, Theme, View};
+use crate::chart::{Annotation, Chart, Layout, Overlay, Theme, View};
+use crate::time::Nanos;
 
 const WHOLE_SETTING: &str = "all";
 
@@ -21,6 +24,7 @@ pub struct Camera {
     chosen: bool,
     opening: Option<View>,
     annotation: Option<Annotation>,
+    pub overlay: Overlay,
 }
 
 impl Camera {
@@ -46,7 +50,7 @@ impl Camera {
         let (view, layout) = (self.view(study), layout.with_exact_times(study.is_idealised()));
         let annotation = self.annotation.as_ref().filter(|_| study.is_over());
         let extent = study.extent().max(view.range().end);
-        Chart { timeline: study.timeline(), layout, view, extent, annotation, theme }
+        Chart { timeline: study.timeline(), layout, view, extent, annotation, overlay: &self.overlay, theme }
     }
 
     /// Takes up a finished study's opening view, and finds something to point out on screen.
@@ -61,6 +65,18 @@ impl Camera {
             return self.show_all(study);
         }
         (self.framing, self.chosen) = (Framing::Fixed(view), true);
+    }
+
+    /// Steers only if that changes the view, which otherwise stays free to follow the next run.
+    pub fn follow(&mut self, study: &Study, change: impl FnOnce(View) -> View) {
+        let (view, before) = (change(self.view(study)), self.view(study));
+        if view != before {
+            self.steer(study, |_| view);
+        }
+    }
+
+    pub fn fit(&mut self, study: &Study, range: Range<Nanos>) {
+        self.steer(study, |_| View::around(range));
     }
 
     pub fn show_all(&mut self, study: &Study) {

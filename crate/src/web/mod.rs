@@ -5,6 +5,7 @@ mod api;
 mod canvas;
 mod editing;
 mod playground;
+mod pointing;
 mod real;
 
 use wasm_bindgen::prelude::wasm_bindgen;

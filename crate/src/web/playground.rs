@@ -14,6 +14,8 @@ use crate::time::readable;
 #[wasm_bindgen]
 pub enum Region {
     Overview = "overview",
+    /// The axis, while there is a playhead to drag along it.
+    Axis = "axis",
     Pager = "pager",
     Lanes = "lanes",
 }
@@ -21,8 +23,8 @@ pub enum Region {
 #[wasm_bindgen]
 pub struct Playground {
     canvas: Canvas,
-    study: Study,
-    camera: Camera,
+    pub(super) study: Study,
+    pub(super) camera: Camera,
     pages: Pages,
     width: f64,
     theme: &'static Theme,
@@ -104,6 +106,7 @@ impl Playground {
         match layout.row_at(y).map(|row| &row.content) {
             Some(Content::Pager { .. }) => Region::Pager,
             _ if y <= layout.overview.bottom + 6.0 => Region::Overview,
+            _ if y <= layout.plot.top + 2.0 && self.camera.overlay.playhead.is_some() => Region::Axis,
             _ => Region::Lanes,
         }
     }
