@@ -38,9 +38,7 @@ impl Recorded {
 
     /// Returns the width and height that the canvas must be shown at to be sharp.
     pub fn draw(&mut self, playground: &Playground, pixel_ratio: f64) -> Result<Vec<f64>, JsError> {
-        if pixel_ratio != self.canvas.ratio {
-            self.canvas = Canvas::new(self.canvas.element(), pixel_ratio)?;
-        }
+        self.canvas.set_ratio(pixel_ratio)?;
         let chart = RecordedChart::under(playground.chart(), &self.lanes, self.has_gil);
         let size = self.canvas.reset(chart.width(), chart.height());
         chart.draw(&mut self.canvas);
