@@ -112,3 +112,11 @@ fn a_loop_of_free_steps_still_ends() {
         with(&machine("fcfs", json!([forever("spin", json!([{"io": "0ms"}]))])), json!({"duration": "1ms"}));
     assert_eq!(run(&config).elapsed_ms, 1.0);
 }
+
+#[test]
+fn catching_up_on_free_passes_is_bounded_by_the_budget() {
+    let late = with(&forever("late", json!([{"wait": "go"}])), json!({"period": "1ns"}));
+    let config =
+        machine("fcfs", json!([late, {"name": "starter", "start": "3000s", "steps": [{"set": "go"}]}]));
+    assert_eq!(run(&with(&config, json!({"duration": "3600s", "max_events": 5_000}))).events, 5_000);
+}

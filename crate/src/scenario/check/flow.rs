@@ -59,7 +59,8 @@ fn walk_all<'a>(
 impl<'a> Walk<'a, '_> {
     fn steps(&mut self, steps: &'a [Step], path: &str) {
         for (index, Step { action, .. }) in steps.iter().enumerate() {
-            self.effort += 1 + self.held.requests.len() + self.held.locks.len();
+            self.effort +=
+                1 + self.held.requests.iter().map(Origins::len).sum::<usize>() + self.held.locks.len();
             if self.effort > MOST_EFFORT || !self.faults.has_room() {
                 return;
             }

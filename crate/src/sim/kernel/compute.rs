@@ -23,11 +23,8 @@ impl Kernel {
             self.agenda.set(task.core, self.now);
             return false;
         }
-        if overhead + work == 0 {
-            return true;
-        }
         let done_at = self.now + overhead + self.stretched(work);
-        if done_at < self.agenda.next().0 && self.events < self.streak_ends {
+        if (done_at < self.agenda.next().0 || done_at == self.now) && self.events < self.streak_ends {
             self.now = done_at;
             self.events += 1;
             return true;

@@ -150,6 +150,10 @@ impl<'a> Thread<'a> {
                     frames.push(std::mem::replace(&mut frame, enter(handler, 1)));
                 }
             }
+            if python == 0 {
+                // A step that takes no time is still work for the simulator, and counts against its budget.
+                os.spend(0).await;
+            }
             self.python(python).await;
         }
     }
