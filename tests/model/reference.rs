@@ -24,7 +24,15 @@ fn score(json: &str) -> Score {
 fn the_model_predicts_real_cpython() {
     let score = score(include_str!("../reference/cases.json"));
     assert_eq!(score.figures, 98);
-    assert!(score.in_band >= 0.75 && score.median_error <= 0.06);
+    assert!(score.in_band >= 0.9 && score.median_error <= 0.03 && score.worst_factor <= 2.0);
+}
+
+/// These were picked to be hard, and the bar is where the model stands: it may only go up.
+#[test]
+fn the_further_cases_get_no_worse() {
+    let score = score(include_str!("../reference/own-cases.json"));
+    assert_eq!(score.figures, 53);
+    assert!(score.in_band >= 0.8 && score.median_error <= 0.04);
 }
 
 /// A case that takes exactly 100 ms, said to have been measured as `runs`.

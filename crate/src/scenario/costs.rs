@@ -114,6 +114,8 @@ costs! {
         idle_check from 0,
         /// Fetching memory that another core has just written.
         cache_transfer from 0,
+        /// Fetching the interpreter's state when the old GIL moves to another core.
+        interpreter_transfer from 0,
         /// Pickling a small item, and again unpickling it.
         pickle from 0,
         /// Python time inside one `put` or `get` of a `queue.Queue`.

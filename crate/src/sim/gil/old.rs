@@ -13,6 +13,7 @@ pub struct OldGil {
     id: GilId,
     lock: Lock,
     holder: Cell<Option<ThreadId>>,
+    last_core: Cell<Option<usize>>,
     /// Threads that found the lock taken and do not have it yet.
     contenders: Cell<u32>,
     /// Python time from one check to the next.
@@ -58,6 +59,7 @@ impl Design for OldGil {
             id,
             lock,
             holder: Cell::new(None),
+            last_core: Cell::new(None),
             contenders: Cell::new(0),
             period: Cell::new(period),
             until_check: Cell::new(period),
@@ -79,6 +81,10 @@ impl Design for OldGil {
         }
         self.holder.set(Some(os.thread));
         os.emit(Event::GilTaken { thread: os.thread, gil: self.id });
+        // Small, but this GIL can change cores every microsecond.
+        if self.last_core.replace(Some(os.core())).is_some_and(|last| last != os.core()) {
+            os.spend_about(os.costs.interpreter_transfer).await;
+        }
     }
 
     async fn release(&self, os: &Os, _: Reason) {

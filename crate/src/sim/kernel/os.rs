@@ -47,6 +47,10 @@ impl Os {
         self.kernel.borrow().now
     }
 
+    pub fn core(&self) -> usize {
+        self.kernel.borrow().threads[self.thread as usize].core
+    }
+
     pub fn emit(&self, event: Event) {
         self.kernel.borrow_mut().emit(event);
     }

@@ -6,7 +6,7 @@ use super::wake::Waker;
 use crate::events::ThreadId;
 
 /// Busy cores compare their loads only on every so many ticks.
-const TICKS_BETWEEN_BALANCES: u64 = 8;
+const TICKS_BETWEEN_BALANCES: u64 = 4;
 /// A balancing pass gives up after looking at this many threads on one core.
 const MOST_CANDIDATES: usize = 8;
 
@@ -86,7 +86,8 @@ impl Kernel {
         if self.cores[core].runnable < 2 {
             return;
         }
-        let due = (self.now / self.costs.scheduler_tick).is_multiple_of(TICKS_BETWEEN_BALANCES);
+        // Cores balance on different ticks, or one would send straight back the thread that it was just sent.
+        let due = (self.now / self.costs.scheduler_tick + core as u64).is_multiple_of(TICKS_BETWEEN_BALANCES);
         if !due && self.busy_cores == self.cores.len() {
             return;
         }
