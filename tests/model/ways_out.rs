@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn workers(step: Value) -> Value {
-    json!({"machine": {"cores": 4}, "threads": [{"name": "worker", "count": 2, "repeat": 50, "steps": [step]}]})
+    json!({"machine": {"cores": 8}, "threads": [{"name": "worker", "count": 2, "repeat": 50, "steps": [step]}]})
 }
 
 fn elapsed(config: &Value) -> f64 {
