@@ -8,6 +8,8 @@ import { buildCli } from "../tools/cli.js";
 import { serve } from "../tools/serve.js";
 import { output, root, run, toolsDir } from "../tools/toolchain.js";
 import { cases } from "./cases.js";
+import { chartCases, measureChart } from "./chart.js";
+import { median, rounded } from "./statistics.js";
 
 const SIMPY_VERSION = "4.1.2";
 const ROUNDS = 7;
@@ -57,12 +59,6 @@ function timeWasm(page, scenario) {
   );
 }
 
-/** @param {number[]} times */
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
-
-/** @param {number} number */
-const rounded = (number) => Number(number.toPrecision(3));
-
 /**
  * The three take turns, so that a change in the machine's load falls on all alike.
  * @param {import("./cases.js").Case} benchmark
@@ -93,24 +89,34 @@ async function measure(benchmark) {
   };
 }
 
-const chosen = cases.filter(({ name }) => name.includes(process.argv[2] ?? ""));
-if (chosen.length === 0) {
-  console.error(`No such benchmark. There are: ${cases.map(({ name }) => name).join("; ")}`);
+/** @param {{ name: string }} benchmark */
+const wanted = ({ name }) => name.includes(process.argv[2] ?? "");
+const [chosen, chosenCharts] = [cases.filter(wanted), chartCases.filter(wanted)];
+if (chosen.length + chosenCharts.length === 0) {
+  console.error(
+    `No such benchmark. There are: ${[...cases, ...chartCases].map(({ name }) => name).join("; ")}`,
+  );
   process.exit(2);
 }
-const python = installSimpy();
-const cli = buildCli(["--release"]);
+const [python, cli] = chosen.length ? [installSimpy(), buildCli(["--release"])] : ["", ""];
 const site = await serve();
 const browser = await chromium.launch({ executablePath });
 try {
-  const rows = [];
-  for (const benchmark of chosen) rows.push([benchmark.name, await measure(benchmark)]);
-  const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`;
-  console.log(
-    `Chromium ${browser.version()}, SimPy ${SIMPY_VERSION} on ${output(python, ["-V"])}, ${machine}`,
-  );
-  console.log(`Medians of ${ROUNDS}. A ratio is SimPy's time over gilscope's.`);
-  console.table(Object.fromEntries(rows));
+  console.log(`Chromium ${browser.version()}, ${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`);
+  if (chosen.length) {
+    const rows = [];
+    for (const benchmark of chosen) rows.push([benchmark.name, await measure(benchmark)]);
+    console.log(`SimPy ${SIMPY_VERSION} on ${output(python, ["-V"])}`);
+    console.log(`Medians of ${ROUNDS}. A ratio is SimPy's time over gilscope's.`);
+    console.table(Object.fromEntries(rows));
+  }
+  if (chosenCharts.length) {
+    const rows = [];
+    for (const { name, scenario } of chosenCharts)
+      rows.push([name, await measureChart(browser, site.url, scenario)]);
+    console.log("Targets: 16 bytes a span, 16.7 ms a frame, a ratio of 2, and 50 ms a task.");
+    console.table(Object.fromEntries(rows));
+  }
 } finally {
   await browser.close();
   site.close();

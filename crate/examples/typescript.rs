@@ -45,6 +45,7 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::story::Sheet>();
     declarations.visit::<gilscope::story::Story>();
     declarations.visit::<gilscope::chart::Tooltip>();
+    declarations.visit::<gilscope::chart::ChartTable>();
     declarations.visit::<gilscope::chart::ThreadSpan>();
     declarations.visit::<gilscope::accuracy::Summary>();
     declarations.visit::<gilscope::accuracy::Entry>();

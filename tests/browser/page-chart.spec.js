@@ -52,7 +52,7 @@ test("keys zoom, pan and return, and the address keeps the view", async ({ page 
   await chart(page).press("f");
   expect(await pixels(page)).toBe(picture);
   await chart(page).press("?");
-  await expect(page.getByText("Double-click, 0")).toBeVisible();
+  await expect(page.getByText("Shift+drag")).toBeVisible();
 
   for (const key of ["w", "d", "d", "d", "d", "d", "d"]) await chart(page).press(key);
   const moved = await view(page);

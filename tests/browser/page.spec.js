@@ -8,7 +8,6 @@ import {
   open,
   pixels,
   scenarioIn,
-  settled,
   test,
   view,
 } from "./page-helpers.js";
@@ -186,23 +185,6 @@ test("a long run draws as it goes, and gives way to an edit", async ({ page }) =
   await expect.poll(async () => (await picture()) === early).toBe(false);
   await choose(page, "GIL ownership");
   await expect(page.locator("#sentence")).toContainText("take turns");
-});
-
-test("a thousand threads on 256 cores fit on a page, and the rest can be reached", async ({ page }) => {
-  await open(
-    page,
-    linkTo({ duration: "50ms", machine: { cores: 256 }, threads: [spinner("w", { count: 1000 })] }),
-  );
-  expect((await chart(page).boundingBox()).height).toBeLessThan(900);
-  const name = async () => {
-    await chart(page).hover({ position: { x: 19, y: 134 } });
-    await chart(page).hover({ position: { x: 20, y: 134 } });
-    return page.getByRole("tooltip").locator("strong").innerText();
-  };
-  const first = await name();
-  await chart(page).press("BracketRight");
-  await settled(page);
-  expect(await name()).not.toBe(first);
 });
 
 test("the page says so when its wasm file cannot be loaded", async ({ page }) => {

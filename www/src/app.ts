@@ -111,7 +111,8 @@ export class App extends Part {
   }
 
   private onStory({ detail: { story, over } }: CustomEvent<RunState>): void {
-    this.story = story ?? this.story;
+    // A run that was stopped has no story, and the last one's would mislead.
+    this.story = story ?? (over ? undefined : this.story);
     this.stale = !story;
     this.busy = !over;
   }

@@ -1,8 +1,9 @@
 /** The Gantt chart: owns the run, and keeps the canvas drawn. Emits `story`, `view` and `drawn`. */
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
-import type { Story, ThreadSpan, Tooltip } from "#types";
+import type { ChartTable, Story, ThreadSpan, Tooltip } from "#types";
 import { Playground } from "#wasm";
+import { keysView, tableView, tipView } from "./chart-views.ts";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
 import { Runner } from "./runner.ts";
@@ -16,19 +17,15 @@ export interface RunState {
   over: boolean;
 }
 
-const KEY_LIST = [
-  ["Zoom", "Ctrl+wheel, pinch, W and S, + and −"],
-  ["Pan", "Drag the lanes or the top strip, A and D, ← and →"],
-  ["Whole run", "Double-click, 0"],
-  ["Back to the effect", "F"],
-  ["More lanes", "[ and ]"],
-];
-
 @customElement("gil-chart")
 export class Chart extends Part {
   @state() private tip?: Tooltip & Point;
   @state() private progress?: string;
   @state() private showing = "";
+  @state() private stopped = false;
+  @state() private description = "";
+  @state() private announcement = "";
+  @state() private table?: ChartTable;
   @state() private keysShown = false;
   @query("canvas") private canvas!: HTMLCanvasElement;
   @query(".frame") private frame!: HTMLElement;
@@ -36,7 +33,7 @@ export class Chart extends Part {
   playground!: Playground;
   private runner!: Runner;
   private frameRequest?: number;
-
+  private tableWanted = false;
   private selected: ThreadSpan | null = null;
 
   run(json: string, consent: boolean, framing: Framing): void {
@@ -49,6 +46,7 @@ export class Chart extends Part {
       this.playground.open_view(framing.open);
     }
     this.tip = undefined;
+    this.stopped = false;
     this.emit<RunState>("story", { story: null, over: false });
     this.runner.resume();
   }
@@ -95,6 +93,7 @@ export class Chart extends Part {
     const span: ThreadSpan | null = this.playground.selection();
     if (JSON.stringify(span) === JSON.stringify(this.selected) && !(span && newRun)) return;
     this.selected = span;
+    this.announcement = this.playground.selection_text() ?? "Nothing is selected.";
     this.bubble("span-select", span);
   }
 
@@ -108,6 +107,9 @@ export class Chart extends Part {
         this.drawSoon();
         this.bubble("playhead-move", this.playhead);
       },
+      measured: () => {
+        this.announcement = this.playground.table().caption;
+      },
       askedToPlay: () => this.bubble("play-toggle"),
       askedForKeys: () => this.toggleKeys(),
     });
@@ -117,7 +119,7 @@ export class Chart extends Part {
   private showRun(): void {
     this.progress = this.playground.progress();
     this.draw();
-    this.emit<RunState>("story", { story: this.playground.story(), over: !this.progress });
+    this.emit<RunState>("story", { story: this.playground.story(), over: !this.progress || this.stopped });
     if (!this.progress) this.noteSelection(true);
   }
 
@@ -136,6 +138,8 @@ export class Chart extends Part {
     );
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.showing = this.playground.view_text();
+    this.description = this.playground.description();
+    this.table = this.tableWanted || this.playground.is_measuring() ? this.playground.table() : undefined;
     this.emit("drawn");
   }
 
@@ -143,12 +147,19 @@ export class Chart extends Part {
     this.tip = undefined;
     this.drawSoon();
     this.emit("view");
-    this.noteSelection(false);
+    // A run that is still going may yet reach the selection.
+    if (!this.progress || this.stopped || this.playground.selection()) this.noteSelection(false);
   }
 
   private point(at?: Point): void {
     const tooltip: Tooltip | null = at && this.playground.tooltip(at.x, at.y);
     this.tip = at && tooltip ? { ...tooltip, ...at } : undefined;
+  }
+
+  private toggleTable(): void {
+    this.tableWanted = !this.table;
+    if (this.table) this.playground.unmeasure();
+    this.drawSoon();
   }
 
   private toggleKeys(): void {
@@ -163,33 +174,46 @@ export class Chart extends Part {
     return html`<button type="button" aria-label=${name} @click=${press}>${face}</button>`;
   }
 
-  private renderTip({ title, lines, x, y }: Tooltip & Point): TemplateResult {
-    // Shifting it back by as much as the pointer is across keeps it inside the chart.
-    const across = (100 * x) / this.frame.clientWidth;
-    return html`<div class="tooltip" role="tooltip" .style=${`translate: calc(${x}px - ${across}%) ${y + 20}px`}>
-      <strong>${title}</strong>${lines.map((line) => html`<div>${line}</div>`)}
-    </div>`;
+  private renderProgress(): TemplateResult {
+    const toggle = (): void => {
+      this.stopped = !this.stopped;
+      if (this.stopped) this.runner.stop();
+      else this.runner.resume();
+      this.showRun();
+    };
+    return html`<progress aria-label="Simulation" .value=${this.playground.share_done()}></progress>
+      <button type="button" @click=${toggle}>${this.stopped ? "Resume" : "Stop"}</button>`;
+  }
+
+  private get status(): string {
+    if (this.stopped) return "Stopped before the end";
+    return this.progress ?? `Showing ${this.showing}`;
   }
 
   protected override render(): TemplateResult {
     return html`
       <div class="frame">
-        <canvas data-chart tabindex="0" role="img" aria-describedby="sentence"
-          aria-label="Timeline of the GIL, each thread and each core, showing ${this.showing}"></canvas>
-        ${this.tip ? this.renderTip(this.tip) : nothing}
+        <canvas data-chart tabindex="0" role="application" aria-roledescription="timeline"
+          aria-describedby="chart-description"
+          aria-label="The GIL, each thread and each core, showing ${this.showing}"></canvas>
+        ${this.tip ? tipView(this.tip, this.frame.clientWidth) : nothing}
       </div>
+      <p id="chart-description" hidden>${this.description} Press question mark to list the keys.</p>
+      <p class="spoken" aria-live="polite">${this.announcement}</p>
       <div class="toolbar">
-        <span class="status">${this.progress ?? `Showing ${this.showing}`}</span>
+        <div class="state">
+          ${this.progress ? this.renderProgress() : nothing}<span class="status">${this.status}</span>
+        </div>
         ${this.button("−", "Zoom out", (playground) => playground.zoom(1 / ZOOM_STEP))}
         ${this.button("+", "Zoom in", (playground) => playground.zoom(ZOOM_STEP))}
         ${this.button("Whole run", "Whole run", (playground) => playground.show_all())}
         ${this.button("Reset view", "Reset view", (playground) => playground.open_view())}
+        <button type="button" aria-expanded=${Boolean(this.table)} @click=${this.toggleTable}>Table</button>
         <button type="button" aria-label="Keys and gestures" aria-expanded=${this.keysShown}
           @click=${this.toggleKeys}>?</button>
       </div>
-      <dl class="keys" ?hidden=${!this.keysShown}>
-        ${KEY_LIST.map(([action, how]) => html`<dt>${action}</dt><dd>${how}</dd>`)}
-      </dl>
+      ${this.table ? tableView(this.table) : nothing}
+      ${keysView(this.keysShown)}
     `;
   }
 }

@@ -13,6 +13,8 @@ export interface GestureListener {
   pointed(at?: Point): void;
   /** The reader has dragged the playhead. */
   scrubbed(): void;
+  /** The reader has finished measuring a stretch. */
+  measured(): void;
   askedToPlay(): void;
   askedForKeys(): void;
 }
@@ -24,6 +26,11 @@ const TAP_PIXELS = 5;
 const DOUBLE_TAP_MS = 350;
 const WHEEL_LINE_PIXELS = 16;
 
+function fit(playground: Playground): void {
+  if (playground.selection() || playground.is_measuring()) playground.fit_selection();
+  else playground.open_view();
+}
+
 /** Keys by physical position, so that they sit together on every layout. */
 const KEYS: [codes: string[], act: (playground: Playground) => void][] = [
   [["KeyW", "Equal", "NumpadAdd"], (playground) => playground.zoom(ZOOM_STEP)],
@@ -31,19 +38,21 @@ const KEYS: [codes: string[], act: (playground: Playground) => void][] = [
   [["KeyA", "ArrowLeft"], (playground) => playground.pan(-PAN_STEP_PIXELS)],
   [["KeyD", "ArrowRight"], (playground) => playground.pan(PAN_STEP_PIXELS)],
   [["Digit0", "Numpad0"], (playground) => playground.show_all()],
-  [["KeyF"], (playground) => (playground.selection() ? playground.fit_selection() : playground.open_view())],
+  [["KeyF"], fit],
   [["Comma"], (playground) => playground.select_along(false)],
   [["Period"], (playground) => playground.select_along(true)],
   [["ArrowUp"], (playground) => playground.select_across(false)],
   [["ArrowDown"], (playground) => playground.select_across(true)],
+  [["KeyM"], (playground) => playground.measure_selection()],
+  [["Enter", "NumpadEnter"], (playground) => playground.toggle_pools()],
   [["Escape"], (playground) => playground.deselect()],
-  [["BracketLeft"], (playground) => playground.turn_page(-1)],
-  [["BracketRight"], (playground) => playground.turn_page(1)],
+  [["BracketLeft"], (playground) => playground.turn_pages(-1)],
+  [["BracketRight"], (playground) => playground.turn_pages(1)],
 ];
 
 export class Gestures {
   private readonly pointers = new Map<number, Point>();
-  private press?: { at: Point; region: Region; dragged: boolean };
+  private press?: { at: Point; region: Region; dragged: boolean; measuringFrom?: number };
   private lastTap?: { at: Point; time: number };
 
   constructor(
@@ -73,6 +82,7 @@ export class Gestures {
     this.canvas.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, at);
     this.press = { at, region: this.playground.region(at.y), dragged: this.pointers.size > 1 };
+    if (event.shiftKey) this.press.measuringFrom = this.playground.snapped(at.x, at.y);
   }
 
   private move(event: PointerEvent): void {
@@ -91,6 +101,8 @@ export class Gestures {
     if (other) {
       this.playground.pan((before.x - at.x) / 2);
       this.playground.zoom(distance(at, other) / distance(before, other), (at.x + other.x) / 2);
+    } else if (this.press.measuringFrom !== undefined && this.press.region !== "overview") {
+      this.playground.measure(this.press.measuringFrom, this.playground.snapped(at.x, at.y));
     } else if (this.press.region === "axis") {
       this.scrub(at);
       return;
@@ -103,20 +115,25 @@ export class Gestures {
   }
 
   private up(event: PointerEvent): void {
-    if (!this.pointers.delete(event.pointerId) || !this.press || this.press.dragged) return;
-    const { at, region } = this.press;
+    if (!this.pointers.delete(event.pointerId) || !this.press) return;
+    if (!this.press.dragged) this.tap(event, this.press.at, this.press.region);
+    else if (this.press.measuringFrom !== undefined && this.playground.is_measuring())
+      this.listener.measured();
+  }
+
+  private tap(event: PointerEvent, at: Point, region: Region): void {
     const last = this.lastTap;
     const again =
       last && event.timeStamp - last.time < DOUBLE_TAP_MS && distance(at, last.at) < 6 * TAP_PIXELS;
-    this.lastTap = { at, time: event.timeStamp };
+    this.lastTap = again ? undefined : { at, time: event.timeStamp };
 
     if (region === "axis") this.scrub(at);
-    else if (region === "pager") this.playground.turn_page(event.shiftKey ? -1 : 1, at.y);
+    else if (region === "fold") this.playground.press_fold(at.y, event.shiftKey ? -1 : 1);
     else if (again) (region === "lanes" && this.playground.fit_selection()) || this.playground.show_all();
     else if (region === "overview") this.playground.jump(at.x);
     else this.playground.pick(at.x, at.y);
     this.listener.moved();
-    if (!again) this.listener.pointed(at);
+    if (!again && region === "lanes") this.listener.pointed(at);
   }
 
   private scrub(at: Point): void {
@@ -151,6 +168,7 @@ export class Gestures {
       event.preventDefault();
       act(this.playground);
       this.listener.moved();
+      if (event.code === "KeyM") this.listener.measured();
     }
   }
 }

@@ -1,13 +1,17 @@
 /** Advances a run in slices on the main thread, so that input is never kept waiting. */
 
 const SLICE_MS = 8;
-const EVENTS_BETWEEN_CLOCK_CHECKS = 5000;
+const EVENTS_BETWEEN_CLOCK_CHECKS = 1000;
 /** A run that ends sooner than this replaces the last picture in one step, without flicker. */
 const PARTIAL_PICTURE_MS = 120;
+const CALM_PARTIAL_PICTURE_MS = 1000;
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Runner {
   private running = false;
-  private shownAt = 0;
+  private sliceDue = false;
+  private showAt = 0;
   /** A message comes back sooner than a timer, and is not slowed in a background tab. */
   private readonly wakeUp = new MessageChannel();
 
@@ -15,15 +19,22 @@ export class Runner {
     private readonly work: { advance(events: number): boolean },
     private readonly show: () => void,
   ) {
-    this.wakeUp.port1.onmessage = () => this.slice();
+    this.wakeUp.port1.onmessage = () => {
+      this.sliceDue = false;
+      if (this.running) this.slice();
+    };
   }
 
   /** Call after giving it new work. */
   resume(): void {
     if (this.running) return;
     this.running = true;
-    this.shownAt = performance.now();
-    this.slice();
+    this.showAt = performance.now() + PARTIAL_PICTURE_MS;
+    if (!this.sliceDue) this.slice();
+  }
+
+  stop(): void {
+    this.running = false;
   }
 
   private slice(): void {
@@ -31,9 +42,10 @@ export class Runner {
     do this.running = !this.work.advance(EVENTS_BETWEEN_CLOCK_CHECKS);
     while (this.running && performance.now() < deadline);
 
+    this.sliceDue = this.running;
     if (this.running) this.wakeUp.port2.postMessage(null);
-    if (!this.running || deadline - this.shownAt > PARTIAL_PICTURE_MS) {
-      this.shownAt = deadline;
+    if (!this.running || deadline > this.showAt) {
+      this.showAt = deadline + (reducedMotion.matches ? CALM_PARTIAL_PICTURE_MS : PARTIAL_PICTURE_MS);
       this.show();
     }
   }

@@ -57,7 +57,7 @@ impl Chart<'_> {
             );
             let half = surface.text_width(&label, font) / 2.0;
             let centre = x.min(self.layout.width - half);
-            if centre - half >= free_from {
+            if centre - half >= free_from && !self.measure_covers(centre - half, centre + half) {
                 surface.text(&label, (centre, plot.top - 11.0), font);
                 free_from = centre + half + 8.0;
             }

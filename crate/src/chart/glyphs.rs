@@ -8,7 +8,9 @@ use crate::timeline::Mark;
 
 pub(super) fn name(mark: Mark) -> &'static str {
     match mark {
+        Mark::Timeout => "timeout",
         Mark::DropRequest => "drop request",
+        Mark::Acknowledged => "acknowledged",
         Mark::FutileWake => "futile wake-up",
         Mark::HandOffLost => "unfair hand-off",
         Mark::UpdateLost => "lost update",
@@ -20,6 +22,8 @@ pub(super) fn name(mark: Mark) -> &'static str {
 
 pub(super) fn meaning(mark: Mark) -> &'static str {
     match mark {
+        Mark::Timeout => "a switch interval of waiting ran out",
+        Mark::Acknowledged => "it was made to let go, and now knows that another thread took the GIL",
         Mark::DropRequest => "it asked the holder to let go",
         Mark::FutileWake => "it woke, and found the GIL taken again",
         Mark::HandOffLost => "it had asked, and another waiter got the GIL",
@@ -36,6 +40,16 @@ pub(super) fn arrow(surface: &mut dyn Surface, (x, tail): Point, reach: f64, the
     let shaft = Rect { left: x - 0.75, right: x + 0.75, top: tail.min(neck), bottom: tail.max(neck) };
     surface.fill(&[shaft], Corners::Square, theme.alarm);
     surface.polygon(&[(x - 3.5, neck), (x + 3.5, neck), (x, tip)], theme.alarm);
+}
+
+/// A thin arrow in any direction.
+pub(super) fn slanted_arrow(surface: &mut dyn Surface, tail: Point, tip: Point, theme: &Theme) {
+    let length = (tip.0 - tail.0).hypot(tip.1 - tail.1);
+    let (dx, dy) = ((tip.0 - tail.0) / length, (tip.1 - tail.1) / length);
+    let side = [(length, 0.6), (6.5, 0.6), (6.5, 3.2), (0.0, 0.0)];
+    let outline = side.into_iter().chain(side.into_iter().rev().map(|(back, out): Point| (back, -out)));
+    let points = outline.map(|(back, out)| (tip.0 - back * dx - out * dy, tip.1 - back * dy + out * dx));
+    surface.polygon(&points.collect::<Vec<_>>(), theme.ink);
 }
 
 /// Corners evenly spread round a circle from the top, at each of `radii` in turn.
@@ -55,6 +69,10 @@ fn cross() -> Vec<Point> {
 pub(super) fn draw(surface: &mut dyn Surface, mark: Mark, (x, y): Point, theme: &Theme) {
     let outline = match mark {
         Mark::DropRequest => return arrow(surface, (x, y - 6.0), 12.0, theme),
+        Mark::Timeout => vec![(-4.0, -5.5), (4.0, -5.5), (0.8, 0.0), (4.0, 5.5), (-4.0, 5.5), (-0.8, 0.0)],
+        Mark::Acknowledged => {
+            vec![(-5.5, 0.3), (-3.7, -1.5), (-1.5, 0.9), (4.0, -5.0), (5.8, -3.2), (-1.5, 4.6)]
+        }
         Mark::FutileWake => star(4, &[5.0, 4.0]),
         Mark::HandOffLost => star(16, &[5.5]),
         Mark::UpdateLost => cross(),
@@ -70,7 +88,8 @@ pub(super) fn draw(surface: &mut dyn Surface, mark: Mark, (x, y): Point, theme: 
     if mark != Mark::FutileWake {
         paint(1.3, theme.paper);
     }
-    paint(1.0, theme.alarm);
+    // Red is kept for trouble.
+    paint(1.0, if matches!(mark, Mark::Timeout | Mark::Acknowledged) { theme.ink } else { theme.alarm });
     if mark == Mark::HandOffLost {
         paint(0.55, theme.paper);
     }

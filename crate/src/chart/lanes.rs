@@ -53,7 +53,7 @@ impl Chart<'_> {
         looks
     }
 
-    fn looks(&self, id: LaneId) -> Looks {
+    pub(super) fn looks(&self, id: LaneId) -> Looks {
         match id {
             LaneId::Thread(thread) => {
                 let color = self.theme.tenant(self.timeline.tenant(thread));

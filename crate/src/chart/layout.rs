@@ -1,30 +1,89 @@
-//! Which lanes are shown, and where. Long lists of lanes are shown a page at a time, so that the
-//! chart's height and cost stay bounded and the wheel can keep scrolling the page.
+//! Which lanes are shown, and where. A pool is one lane until it is opened. Lists that are still long
+//! are shown a page at a time, so that the chart's height and cost stay bounded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::roster::{Entry, Pool, roster};
 use super::surface::Rect;
 use crate::events::Cast;
 use crate::timeline::LaneId;
 
 const GILS_A_PAGE: usize = 4;
 const CORES_A_PAGE: usize = 8;
-const THREADS_A_PAGE: usize = 24;
-/// With more groups than this, all threads form one list.
-const MOST_SEPARATE_GROUPS: usize = 8;
+const THREADS_A_PAGE: usize = 32;
 /// Lanes get thinner when there are more than this many.
 const MOST_ROOMY_LANES: usize = 8;
 const NARROW: f64 = 560.0;
 
-/// How many times each list has been turned to its next page.
-pub type Pages = BTreeMap<usize, isize>;
+/// A row's height, and the gap below it.
+type Size = (f64, f64);
+const ROOMY: Size = (30.0, 14.0);
+const THIN: Size = (17.0, 6.0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum List {
+    Gils,
+    Threads,
+    /// The threads of this group's pool.
+    Pool(usize),
+    Cores,
+}
+
+/// What the reader has opened and turned to.
+#[derive(Clone, Debug, Default)]
+pub struct Pages {
+    open_groups: BTreeSet<usize>,
+    turns: BTreeMap<List, isize>,
+}
+
+impl Pages {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn turn(&mut self, list: List, by: isize) {
+        *self.turns.entry(list).or_default() += by;
+    }
+
+    pub fn set_open(&mut self, pool: &Pool, open: bool) {
+        match open {
+            true => self.open_groups.insert(pool.group),
+            false => self.open_groups.remove(&pool.group),
+        };
+    }
+
+    /// Opens and turns whatever hides a thread's lane.
+    pub fn reveal(&mut self, cast: &Cast, thread: usize) {
+        let roster = roster(cast);
+        let Some(place) = roster.iter().position(|entry| entry.threads().contains(&thread)) else { return };
+        self.turns.insert(List::Threads, (place / THREADS_A_PAGE) as isize);
+        if let Entry::Pool(pool) = &roster[place] {
+            self.set_open(pool, true);
+            let page = (thread - pool.threads.start) / self.members_a_page();
+            self.turns.insert(List::Pool(pool.group), page as isize);
+        }
+    }
+
+    /// Open pools share one page's worth of lanes.
+    fn members_a_page(&self) -> usize {
+        (THREADS_A_PAGE / self.open_groups.len().max(1)).max(4)
+    }
+
+    fn shown(&self, list: List, of: usize, per_page: usize) -> Range<usize> {
+        let pages = of.div_ceil(per_page).max(1) as isize;
+        let page = self.turns.get(&list).unwrap_or(&0).rem_euclid(pages) as usize;
+        page * per_page..of.min((page + 1) * per_page)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Heading(&'static str),
+    Process(String),
     Lane(LaneId),
-    Pager { list: usize, shown: Range<usize>, of: usize },
+    Pool { pool: Pool, open: bool },
+    Pager { list: List, shown: Range<usize>, of: usize },
 }
 
 #[derive(Clone, Debug)]
@@ -42,13 +101,10 @@ pub struct Layout {
     pub rows: Vec<Row>,
     /// The row above the threads that is kept for an annotation, so that none moves the lanes.
     pub annotation: Rect,
-    /// The space between two threads' lanes.
-    pub thread_gap: f64,
     /// For each GIL, whether more than one thread needs it.
     pub shared: Vec<bool>,
     /// Spans are labelled with their lengths, and the axis with the times at which they change.
     pub exact_times: bool,
-    lists: usize,
 }
 
 impl Layout {
@@ -56,9 +112,6 @@ impl Layout {
         let left = if width < NARROW { 72.0 } else { 108.0 };
         let overview = Rect::new(left, 4.0, (width - left - 2.0).max(1.0), 20.0);
         let plot = Rect { top: 52.0, bottom: 54.0, ..overview };
-        let (lists, per_page) = thread_lists(cast);
-        let shown: usize = lists.iter().map(|list| list.len().min(per_page)).sum();
-        let (height, thread_gap) = if shown <= MOST_ROOMY_LANES { (30.0, 14.0) } else { (17.0, 6.0) };
         let mut users = vec![0; cast.gils.len()];
         cast.threads.iter().filter_map(|thread| thread.gil).for_each(|gil| users[usize::from(gil)] += 1);
         let shared: Vec<_> = users.into_iter().map(|users| users > 1).collect();
@@ -66,27 +119,17 @@ impl Layout {
         let any_shared = shared.contains(&true);
         let gils: Vec<_> =
             (0..shared.len()).filter(|&gil| shared[gil] || !any_shared).map(LaneId::Gil).collect();
-        let mut layout = Self {
-            width,
-            overview,
-            plot,
-            rows: Vec::new(),
-            annotation: plot,
-            thread_gap,
-            shared,
-            exact_times: false,
-            lists: 0,
-        };
+        let mut layout =
+            Self { width, overview, plot, rows: Vec::new(), annotation: plot, shared, exact_times: false };
 
         let gil_size = if gils.len() <= 2 { (30.0, 6.0) } else { (22.0, 5.0) };
-        layout.add_list(gils, GILS_A_PAGE, pages, gil_size);
+        layout.add_list(List::Gils, gils, GILS_A_PAGE, pages, gil_size);
         layout.annotation = layout.add(Content::Heading("THREADS"), (34.0, 2.0));
-        for list in lists {
-            layout.add_list(list.map(LaneId::Thread).collect(), per_page, pages, (height, thread_gap));
-        }
+        layout.add_threads(&roster(cast), pages);
         layout.add(Content::Heading("CORES"), (18.0, 2.0));
         let core_size = if cast.cores <= 4 { (22.0, 7.0) } else { (16.0, 4.0) };
-        layout.add_list((0..cast.cores).map(LaneId::Core).collect(), CORES_A_PAGE, pages, core_size);
+        let cores = (0..cast.cores).map(LaneId::Core).collect();
+        layout.add_list(List::Cores, cores, CORES_A_PAGE, pages, core_size);
         layout
     }
 
@@ -98,21 +141,49 @@ impl Layout {
         self.width < NARROW
     }
 
-    fn add(&mut self, content: Content, (height, gap): (f64, f64)) -> Rect {
+    /// The space between a thread's lane and the next.
+    pub fn gap_beside(lane: Rect) -> f64 {
+        if lane.height() < ROOMY.0 { THIN.1 } else { ROOMY.1 }
+    }
+
+    fn add(&mut self, content: Content, (height, gap): Size) -> Rect {
         let rect = Rect { top: self.plot.bottom, bottom: self.plot.bottom + height, ..self.plot };
         self.rows.push(Row { content, rect });
         self.plot.bottom = rect.bottom + gap;
         rect
     }
 
-    fn add_list(&mut self, all: Vec<LaneId>, per_page: usize, pages: &Pages, size: (f64, f64)) {
-        let (list, of) = (self.lists, all.len());
-        self.lists += 1;
-        let page = pages.get(&list).unwrap_or(&0).rem_euclid(of.div_ceil(per_page).max(1) as isize) as usize;
-        let shown = page * per_page..of.min((page + 1) * per_page);
+    fn add_threads(&mut self, roster: &[Entry], pages: &Pages) {
+        let lanes = roster.iter().filter(|entry| !matches!(entry, Entry::Process(_))).count();
+        let size = if lanes <= MOST_ROOMY_LANES { ROOMY } else { THIN };
+        let shown = pages.shown(List::Threads, roster.len(), THREADS_A_PAGE);
+        for entry in &roster[shown.clone()] {
+            match entry {
+                Entry::Process(name) => _ = self.add(Content::Process(name.clone()), (14.0, 6.0)),
+                &Entry::Thread(thread) => _ = self.add(Content::Lane(LaneId::Thread(thread)), size),
+                Entry::Pool(pool) => {
+                    let open = pages.open_groups.contains(&pool.group);
+                    self.add(Content::Pool { pool: pool.clone(), open }, (ROOMY.0, size.1));
+                    if open {
+                        let members = pool.threads.clone().map(LaneId::Thread).collect();
+                        self.add_list(List::Pool(pool.group), members, pages.members_a_page(), pages, THIN);
+                        self.plot.bottom += size.1 - THIN.1;
+                    }
+                }
+            }
+        }
+        self.add_pager(List::Threads, shown, roster.len(), THREADS_A_PAGE, size);
+    }
+
+    fn add_list(&mut self, list: List, all: Vec<LaneId>, per_page: usize, pages: &Pages, size: Size) {
+        let shown = pages.shown(list, all.len(), per_page);
         for &id in &all[shown.clone()] {
             self.add(Content::Lane(id), size);
         }
+        self.add_pager(list, shown, all.len(), per_page, size);
+    }
+
+    fn add_pager(&mut self, list: List, shown: Range<usize>, of: usize, per_page: usize, size: Size) {
         if of > per_page {
             // A short last page takes as much room as the others, so that the pager stays under the pointer.
             self.plot.bottom += (per_page - shown.len()) as f64 * (size.0 + size.1);
@@ -126,8 +197,22 @@ impl Layout {
             .filter_map(|row| if let Content::Lane(id) = row.content { Some((id, row.rect)) } else { None })
     }
 
+    /// Each pool, whether it is open, and its own lane.
+    pub fn pools(&self) -> impl Iterator<Item = (&Pool, bool, Rect)> {
+        self.rows.iter().filter_map(|row| match &row.content {
+            Content::Pool { pool, open } => Some((pool, *open, row.rect)),
+            _ => None,
+        })
+    }
+
     pub fn rect_of(&self, lane: LaneId) -> Option<Rect> {
         self.lanes().find_map(|(id, rect)| (id == lane).then_some(rect))
+    }
+
+    /// A thread's own lane if that is shown, and otherwise its pool's.
+    pub fn home_of(&self, thread: usize) -> Option<Rect> {
+        let pooled = || self.pools().find(|(pool, ..)| pool.threads.contains(&thread)).map(|(.., rect)| rect);
+        self.rect_of(LaneId::Thread(thread)).or_else(pooled)
     }
 
     pub fn row_at(&self, y: f64) -> Option<&Row> {
@@ -135,24 +220,9 @@ impl Layout {
     }
 
     /// The lists that have more than one page.
-    pub fn paged_lists(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn paged_lists(&self) -> impl Iterator<Item = List> + '_ {
         self.rows
             .iter()
             .filter_map(|row| if let Content::Pager { list, .. } = row.content { Some(list) } else { None })
     }
-}
-
-/// Each group is its own list where they are few, so that a large pool hides no other thread.
-fn thread_lists(cast: &Cast) -> (Vec<Range<usize>>, usize) {
-    let mut end = 0;
-    let groups = cast.threads.chunk_by(|a, b| a.role == b.role).map(|group| {
-        end += group.len();
-        end - group.len()..end
-    });
-    let groups: Vec<_> = groups.collect();
-    if cast.threads.len() <= THREADS_A_PAGE || groups.len() > MOST_SEPARATE_GROUPS {
-        return (std::iter::once(0..cast.threads.len()).collect(), THREADS_A_PAGE);
-    }
-    let pools = groups.iter().filter(|group| group.len() > 1).count();
-    (groups, (THREADS_A_PAGE / pools.max(2)).max(3))
 }

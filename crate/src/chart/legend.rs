@@ -14,6 +14,7 @@ const LINE: f64 = 22.0;
 enum Symbol {
     State(ThreadState),
     Mark(Mark),
+    HandOff,
 }
 
 pub(super) struct Entry {
@@ -22,9 +23,22 @@ pub(super) struct Entry {
     swatch: Rect,
 }
 
+/// The states that look alike, and what each set is called.
+pub(super) fn state_names(has_gil: bool) -> [(&'static [ThreadState], &'static str); 7] {
+    use ThreadState::*;
+    [
+        (&[Holding], "holds the GIL"),
+        (&[WaitingGil], "waits for it"),
+        (&[Running], if has_gil { "runs without it" } else { "runs" }),
+        (&[HoldingNoCore], "holds it with no core"),
+        (&[HoldingBlocked], "holds it asleep"),
+        (&[WaitingCore], "waits for a core"),
+        (&[BlockedIo, BlockedLock, BlockedPeer], "blocked"),
+    ]
+}
+
 impl Chart<'_> {
     fn symbols(&self) -> Vec<(Symbol, &'static str)> {
-        use ThreadState::*;
         let threads = 0..self.timeline.cast().threads.len();
         let mut occurs = [false; ThreadState::ALL.len()];
         for thread in threads.clone() {
@@ -34,24 +48,15 @@ impl Chart<'_> {
                 occurs[self.shown_as(thread, state) as usize] |= time > 0;
             }
         }
-        let running = if self.timeline.cast().gils.is_empty() { "runs" } else { "runs without it" };
-        let states: [(&[ThreadState], _); 7] = [
-            (&[Holding], "holds the GIL"),
-            (&[WaitingGil], "waits for it"),
-            (&[Running], running),
-            (&[HoldingNoCore], "holds it with no core"),
-            (&[HoldingBlocked], "holds it asleep"),
-            (&[WaitingCore], "waits for a core"),
-            (&[BlockedIo, BlockedLock, BlockedPeer], "blocked"),
-        ];
-
-        let states =
-            states.into_iter().filter(|(states, _)| states.iter().any(|&state| occurs[state as usize]));
+        let states = state_names(!self.timeline.cast().gils.is_empty())
+            .into_iter()
+            .filter(|(states, _)| states.iter().any(|&state| occurs[state as usize]));
         let marks = Mark::ALL
             .into_iter()
             .filter(|&mark| threads.clone().any(|thread| self.timeline.marks(thread, mark).count() > 0));
         let states = states.map(|(states, words)| (Symbol::State(states[0]), words));
-        states.chain(marks.map(|mark| (Symbol::Mark(mark), glyphs::name(mark)))).collect()
+        let hand_off = occurs[ThreadState::WaitingGil as usize].then_some((Symbol::HandOff, "hand-off"));
+        states.chain(marks.map(|mark| (Symbol::Mark(mark), glyphs::name(mark)))).chain(hand_off).collect()
     }
 
     fn legend_font(&self) -> Font {
@@ -63,12 +68,14 @@ impl Chart<'_> {
         let (mut x, mut y) = (0.0, self.layout.plot.bottom + 12.0);
         let mut entries = Vec::new();
         for (symbol, words) in self.symbols() {
-            let width = SWATCH + 6.0 + surface.text_width(words, self.legend_font());
+            // A glyph is narrower than a swatch, and sits at its right.
+            let spare = if matches!(symbol, Symbol::State(_)) { 0.0 } else { 7.0 };
+            let width = SWATCH - spare + 6.0 + surface.text_width(words, self.legend_font());
             if x > 0.0 && x + width > self.layout.width {
                 (x, y) = (0.0, y + LINE);
             }
-            entries.push(Entry { symbol, words, swatch: Rect::new(x, y, SWATCH, 12.0) });
-            x = (x + width + 14.0).round();
+            entries.push(Entry { symbol, words, swatch: Rect::new(x - spare, y, SWATCH, 12.0) });
+            x = (x + width + 11.0).round();
         }
         (entries, y + 16.0)
     }
@@ -81,6 +88,10 @@ impl Chart<'_> {
                     if let Some(look) = Look::of(state, self.theme.muted, self.theme) {
                         look.paint_spans(surface, &[swatch]);
                     }
+                }
+                Symbol::HandOff => {
+                    let (tail, tip) = ((centre - 5.0, swatch.top), (swatch.right, swatch.bottom));
+                    glyphs::slanted_arrow(surface, tail, tip, self.theme);
                 }
                 Symbol::Mark(mark) => glyphs::draw(surface, mark, (centre, swatch.middle()), self.theme),
             }

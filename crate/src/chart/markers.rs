@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Chart;
 use super::glyphs::{self, arrow, name};
+use super::layout::Layout;
 use super::surface::{Align, Corners, Font, Rect, Surface};
 use crate::time::Nanos;
 use crate::timeline::{LaneId, Mark};
@@ -24,7 +25,10 @@ pub struct Annotation {
 
 impl Chart<'_> {
     pub(super) fn draw_marks(&self, surface: &mut dyn Surface) {
-        let mut named = self.layout.thread_gap < 12.0;
+        let mut named = false;
+        for (pool, _, lane) in self.layout.pools() {
+            self.draw_mishaps(surface, pool.threads.clone(), lane);
+        }
         for (id, lane) in self.layout.lanes() {
             let LaneId::Thread(thread) = id else { continue };
             self.draw_futile_wakes(surface, thread, lane);
@@ -32,19 +36,44 @@ impl Chart<'_> {
             if requests.count_in(self.view.range()) as f64 * ARROW_ROOM <= lane.width() {
                 self.draw_drop_requests(surface, thread, lane, &mut named);
             }
-            self.draw_mishaps(surface, thread, lane);
+            self.draw_routine(surface, thread, Mark::Timeout, lane.middle());
+            self.draw_routine(surface, thread, Mark::Acknowledged, lane.top);
+            self.draw_mishaps(surface, thread..thread + 1, lane);
+        }
+    }
+
+    /// These are drawn only where they are few, and would hide no brief span between two like ones.
+    fn draw_routine(&self, surface: &mut dyn Surface, thread: usize, mark: Mark, level: f64) {
+        let (marks, lane) = (self.timeline.marks(thread, mark), self.timeline.lane(LaneId::Thread(thread)));
+        if marks.count_in(self.view.range()) as f64 * 2.0 * GLYPH_ROOM > self.layout.plot.width() {
+            return;
+        }
+        let room = self.time_across(GLYPH_ROOM * 0.75);
+        for at in marks.spaced(self.view.range(), room) {
+            let beside = [at.saturating_sub(room), at + room].map(|side| lane.span_at(side));
+            if let [Some(before), Some(after)] = beside
+                && (before == after || before.class != after.class)
+                && before.duration().min(after.duration()) >= 2 * room
+            {
+                glyphs::draw(surface, mark, (self.x_of(at as f64), level), self.theme);
+            }
         }
     }
 
     /// These are never left out. Where they crowd, one stands for its neighbours.
-    fn draw_mishaps(&self, surface: &mut dyn Surface, thread: usize, lane: Rect) {
+    fn draw_mishaps(&self, surface: &mut dyn Surface, threads: Range<usize>, lane: Rect) {
         let Range { start, end } = self.view.range();
         for mark in
             [Mark::HandOffLost, Mark::UpdateLost, Mark::DeadlineMissed, Mark::FreedInUse, Mark::Signal]
         {
             let level =
                 if matches!(mark, Mark::FreedInUse | Mark::Signal) { lane.middle() } else { lane.top };
-            for at in self.timeline.marks(thread, mark).spaced(start..end + 1, self.time_across(GLYPH_ROOM)) {
+            let all = threads.clone().map(|thread| self.timeline.marks(thread, mark));
+            let marked: Vec<_> = all.filter(|marks| marks.count_in(start..end + 1) > 0).collect();
+            let first_from =
+                |from| marked.iter().filter_map(|marks| marks.spaced(from..end + 1, 0).next()).min();
+            let room = self.time_across(GLYPH_ROOM);
+            for at in std::iter::successors(first_from(start), |at| first_from(at + room)) {
                 let x = self.x_of(at as f64);
                 if mark == Mark::Signal {
                     // It matters to every lane.
@@ -84,11 +113,13 @@ impl Chart<'_> {
         for at in self.timeline.marks(thread, Mark::DropRequest).spaced(self.view.range(), 0) {
             let holder =
                 gil.and_then(|gil| self.timeline.occupant(LaneId::Gil(gil.into()), at.saturating_sub(1)));
-            let gap = self.layout.thread_gap;
-            let (tail, reach) = if holder < Some(thread) { (lane.top, -gap) } else { (lane.bottom, gap) };
+            let gap = Layout::gap_beside(lane);
+            let above =
+                holder.and_then(|holder| self.layout.home_of(holder)).is_none_or(|home| home.top < lane.top);
+            let (tail, reach) = if above { (lane.top, -gap) } else { (lane.bottom, gap) };
             let x = self.x_of(at as f64);
             arrow(surface, (x, tail), reach, self.theme);
-            if !*named && x - previous > 84.0 {
+            if !*named && gap >= 12.0 && x - previous > 84.0 {
                 surface.text(name(Mark::DropRequest), (x - 7.0, tail + reach / 2.0), font);
                 *named = true;
             }

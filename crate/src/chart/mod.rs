@@ -3,15 +3,20 @@
 mod axis;
 mod backend;
 mod glyphs;
+mod handoffs;
 mod lanes;
 mod layout;
 mod legend;
 mod look;
 mod markers;
+mod measure;
 mod overlay;
+mod pools;
 mod recorded;
+mod roster;
 mod selection;
 pub mod surface;
+mod table;
 #[cfg(test)]
 mod tests;
 pub mod theme;
@@ -26,6 +31,7 @@ pub use markers::Annotation;
 pub use overlay::{Overlay, ThreadSpan};
 pub use recorded::RecordedChart;
 pub use selection::Selection;
+pub use table::{ChartTable, stretch_text};
 pub use theme::Theme;
 pub use tooltip::Tooltip;
 pub use view::View;
@@ -53,6 +59,7 @@ impl Chart<'_> {
 
     pub fn draw(&self, surface: &mut dyn Surface) {
         self.draw_overview(surface);
+        self.shade_measured(surface);
         self.draw_axis(surface);
         for row in &self.layout.rows {
             let name_at = (0.0, row.rect.middle() + 0.5);
@@ -60,6 +67,23 @@ impl Chart<'_> {
                 Content::Heading(words) => {
                     surface.text(words, (0.0, row.rect.bottom - 9.0), Font::new(10.0, self.theme.muted));
                 }
+                Content::Process(words) => {
+                    let font = Font::new(11.0, self.theme.muted);
+                    let words = surface.shortened(words, self.layout.width, font);
+                    let end = surface.text_width(&words, font) + 8.0;
+                    surface.fill(
+                        &[Rect { left: 0.0, right: end, ..row.rect }],
+                        Corners::Square,
+                        self.theme.paper,
+                    );
+                    surface.fill(
+                        &[Rect { left: end, ..row.rect.band(1.0) }],
+                        Corners::Square,
+                        self.theme.grid,
+                    );
+                    surface.text(&words, name_at, font);
+                }
+                Content::Pool { pool, open } => self.draw_pool(surface, pool, *open, row.rect),
                 &Content::Lane(id) => {
                     let size = if self.layout.is_narrow() || row.rect.height() < 20.0 { 11.0 } else { 13.0 };
                     let font =
@@ -84,6 +108,7 @@ impl Chart<'_> {
         if let Some(annotation) = self.annotation {
             self.draw_annotation(surface, annotation);
         }
+        self.draw_handoffs(surface);
         self.draw_marks(surface);
         self.draw_overlay(surface);
         self.draw_legend(surface);

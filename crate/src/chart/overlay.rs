@@ -1,4 +1,4 @@
-//! What the reader has put over the lanes: a selection, highlights and a playhead.
+//! What the reader has put over the lanes: a selection, highlights, a measure and a playhead.
 
 use std::ops::Range;
 
@@ -8,7 +8,6 @@ use super::Chart;
 use super::selection::Selection;
 use super::surface::{Corners, Rect, Surface};
 use crate::time::Nanos;
-use crate::timeline::LaneId;
 
 /// A ring is at least this wide, so that it shows round the briefest span.
 const NARROWEST_RING: f64 = 8.0;
@@ -32,6 +31,7 @@ impl ThreadSpan {
 pub struct Overlay {
     pub selection: Option<Selection>,
     pub highlights: Vec<ThreadSpan>,
+    pub measured: Option<Range<Nanos>>,
     pub playhead: Option<Nanos>,
 }
 
@@ -42,13 +42,17 @@ impl Chart<'_> {
 
     /// Where a span is on screen, if it is.
     fn place_of(&self, span: ThreadSpan, narrowest: f64) -> Option<Rect> {
-        let rect = self.stretch(span.range(), self.layout.rect_of(LaneId::Thread(span.thread))?);
+        let rect = self.stretch(span.range(), self.layout.home_of(span.thread)?);
         let lack = (narrowest - rect.width()).max(0.0) / 2.0;
-        let in_view = span.end as f64 >= self.view.from && span.start as f64 <= self.view.to;
-        in_view.then_some(Rect { left: rect.left - lack, right: rect.right + lack, ..rect })
+        self.view.overlaps(span.range()).then_some(Rect {
+            left: rect.left - lack,
+            right: rect.right + lack,
+            ..rect
+        })
     }
 
     pub(super) fn draw_overlay(&self, surface: &mut dyn Surface) {
+        self.draw_measured(surface);
         self.draw_highlights(surface);
         if let Some(rect) = self.selected().and_then(|span| self.place_of(span, NARROWEST_RING - 2.0)) {
             let ring = rect.grown(2.0);

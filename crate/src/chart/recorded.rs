@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Chart;
 use super::lanes::{Batches, COLUMN_WIDTH, Looks, NARROWEST_LABELLED, paint, stack};
+use super::layout::Content;
 use super::look::Look;
 use super::surface::{Color, Font, Rect, Surface};
 use crate::events::ThreadState;
@@ -45,11 +46,18 @@ impl<'a> RecordedChart<'a> {
     pub fn under(mut chart: Chart<'a>, lanes: &'a BTreeMap<String, Lane>, has_gil: bool) -> Self {
         let mut plot = Rect { top: AXIS, bottom: AXIS + 2.0, ..chart.layout.plot };
         let mut rows = Vec::new();
-        for (id, simulated) in chart.layout.lanes() {
-            if let LaneId::Thread(thread) = id
-                && let Some(lane) = lanes.get(&chart.timeline.cast().threads[thread].name)
-            {
-                let rect = Rect { top: plot.bottom, bottom: plot.bottom + simulated.height(), ..plot };
+        let shown = chart.layout.rows.iter().flat_map(|row| {
+            let (threads, height) = match &row.content {
+                &Content::Lane(LaneId::Thread(thread)) => (thread..thread + 1, row.rect.height()),
+                // A recording has no lane for a whole pool, so its first threads stand for a closed one.
+                Content::Pool { pool, open: false } => (pool.threads.start..pool.threads.start + 8, 17.0),
+                _ => (0..0, 0.0),
+            };
+            threads.map(move |thread| (thread, height))
+        });
+        for (thread, height) in shown {
+            if let Some(lane) = lanes.get(&chart.timeline.cast().threads[thread].name) {
+                let rect = Rect { top: plot.bottom, bottom: plot.bottom + height, ..plot };
                 rows.push((thread, lane, rect));
                 plot.bottom = rect.bottom + GAP;
             }

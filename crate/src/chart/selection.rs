@@ -4,6 +4,7 @@ use super::Chart;
 use super::lanes::COLUMN_WIDTH;
 use super::layout::Content;
 use super::overlay::ThreadSpan;
+use super::roster::{Entry, roster};
 use super::surface::Point;
 use crate::events::{Role, ThreadState};
 use crate::time::Nanos;
@@ -85,8 +86,9 @@ impl Chart<'_> {
         let (Some(selection), Some(span)) = (self.overlay.selection, self.selected()) else {
             return self.first_choice();
         };
-        let last = self.timeline.cast().threads.len() - 1;
-        let thread = if below { last.min(span.thread + 1) } else { span.thread.saturating_sub(1) };
+        let order: Vec<_> = roster(self.timeline.cast()).iter().flat_map(Entry::threads).collect();
+        let place = order.iter().position(|&thread| thread == span.thread)?;
+        let thread = order[if below { (place + 1).min(order.len() - 1) } else { place.saturating_sub(1) }];
         Selection::of(self.timeline, thread, selection.at.clamp(span.start, span.end - 1))
     }
 

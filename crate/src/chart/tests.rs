@@ -10,6 +10,7 @@ use crate::time::{MICROSECOND, MILLISECOND};
 struct Record {
     fills: Vec<(Rect, Color)>,
     texts: Vec<String>,
+    polygons: usize,
 }
 
 impl Surface for Record {
@@ -18,7 +19,9 @@ impl Surface for Record {
     }
     fn texture(&mut self, _: &[Rect], _: Texture, _: Color) {}
     fn outline(&mut self, _: &[Rect], _: f64, _: Color) {}
-    fn polygon(&mut self, _: &[Point], _: Color) {}
+    fn polygon(&mut self, _: &[Point], _: Color) {
+        self.polygons += 1;
+    }
     fn text(&mut self, text: &str, _: Point, _: Font) {
         self.texts.push(text.into());
     }
@@ -99,14 +102,66 @@ fn the_shapes_drawn_are_bounded_by_the_width() {
 }
 
 #[test]
-fn a_large_pool_is_paged_and_hides_no_other_thread() {
-    let cast = cast(&[("pool", 1000), ("last", 1)], 256);
-    let first = Layout::new(&cast, 1000.0, &Pages::new());
-    assert!(first.plot.bottom < 800.0 && first.rect_of(LaneId::Thread(1000)).is_some());
+fn a_large_pool_is_one_lane_until_it_is_opened() {
+    let (cast, mut pages) = (cast(&[("pool", 1000), ("last", 1)], 256), Pages::new());
+    let closed = Layout::new(&cast, 1000.0, &pages);
+    let threads = closed.lanes().filter(|(id, _)| matches!(id, LaneId::Thread(_)));
+    assert_eq!(threads.map(|(id, _)| id).collect::<Vec<_>>(), [LaneId::Thread(1000)]);
+    assert_eq!(closed.home_of(999), closed.pools().next().map(|(.., lane)| lane));
 
-    let back = Layout::new(&cast, 1000.0, &first.paged_lists().map(|list| (list, -1)).collect());
-    assert!(back.rect_of(LaneId::Thread(999)).is_some() && back.rect_of(LaneId::Core(255)).is_some());
-    assert_eq!(back.plot, first.plot);
+    pages.reveal(&cast, 999);
+    closed.paged_lists().for_each(|list| pages.turn(list, -1));
+    let open = Layout::new(&cast, 1000.0, &pages);
+    let lanes = [LaneId::Thread(999), LaneId::Thread(1000), LaneId::Core(255)];
+    assert!(lanes.into_iter().all(|lane| open.rect_of(lane).is_some()) && open.plot.bottom < 1300.0);
+}
+
+#[test]
+fn lanes_are_grouped_by_process() {
+    use roster::Entry::{Process, Thread};
+    let mut cast = cast(&[("a", 1), ("job", 2), ("b", 1)], 2);
+    (cast.threads[1].process, cast.threads[2].process) = ("job 1".into(), "job 2".into());
+    let [main, jobs] = ["process main", "2 processes: job"].map(|heading| Process(heading.into()));
+    assert_eq!(roster::roster(&cast), [main, Thread(0), Thread(3), jobs, Thread(1), Thread(2)]);
+}
+
+#[test]
+fn a_measure_snaps_to_edges_and_has_its_own_figures() {
+    let timeline = convoy(4);
+    let chart = whole(&timeline);
+    let y = chart.layout.rect_of(LaneId::Thread(0)).unwrap().middle();
+    let [start, end, far] = [5.1e6, 10.13e6, 12e6].map(|time| chart.snapped((chart.x_of(time), y)));
+    assert_eq!([start, end], [5_030_000, 10_060_000]);
+    assert!(far.abs_diff(12_000_000) <= 1);
+
+    let overlay = &Overlay { measured: Some(start..end), ..Overlay::default() };
+    let table = Chart { overlay, ..chart }.table();
+    assert_eq!(table.caption, "Measured: 5.03 ms from 5.03 ms");
+    assert_eq!(table.columns, ["thread", "holds the GIL", "waits for it"]);
+    assert_eq!(table.rows[0], ["<b>&io", "30 µs (0.596%)", "5 ms (99.4%)"]);
+}
+
+#[test]
+fn a_click_on_a_tick_selects_the_brief_span_that_it_stands_for() {
+    let timeline = convoy(40);
+    let chart = whole(&timeline);
+    for lane in [LaneId::Gil(0), LaneId::Thread(0)] {
+        let picked = chart.pick((chart.x_of(5.015e6) + 1.0, chart.layout.rect_of(lane).unwrap().middle()));
+        let hold = ThreadSpan { thread: 0, start: 5_000_000, end: 5_030_000 };
+        assert_eq!(picked.unwrap().span(&timeline), Some(hold));
+    }
+}
+
+#[test]
+fn timeouts_and_hand_offs_appear_as_there_is_room() {
+    let mut timeline = convoy(400);
+    timeline.event(4_900_000, Event::GilTimedOut { thread: 0 });
+    let shapes = |range| recorded(&Chart { view: View::of(range), ..whole(&timeline) }).polygons;
+    let in_the_legend = shapes(0..timeline.end());
+    assert_eq!(shapes(0..20_000_000), in_the_legend);
+    // An hourglass and its rim, and then two arrows as well.
+    assert_eq!(shapes(0..6_000_000), in_the_legend + 2);
+    assert_eq!(shapes(4_800_000..5_200_000), in_the_legend + 4);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::glyphs;
 use super::lanes::COLUMN_WIDTH;
 use super::layout::Content;
 use super::look::doing;
+use super::roster::Pool;
 use super::surface::Point;
 use crate::events::ThreadState;
 use crate::time::{Nanos, readable, three_digits};
@@ -28,7 +29,11 @@ pub struct Tooltip {
 
 impl Chart<'_> {
     pub fn tooltip(&self, (x, y): Point) -> Option<Tooltip> {
-        let Content::Lane(id) = self.layout.row_at(y)?.content else { return None };
+        let id = match &self.layout.row_at(y)?.content {
+            &Content::Lane(id) => id,
+            Content::Pool { pool, open } => return Some(self.describe_pool(pool, *open, x)),
+            _ => return None,
+        };
         if x < self.layout.plot.left {
             let mut lines = self.shares(id, 0..self.timeline.end());
             let cast = self.timeline.cast();
@@ -52,19 +57,33 @@ impl Chart<'_> {
             Tooltip { title: format!("{}, around {}", self.lane_name(id), readable(at)), lines }
         };
         if let LaneId::Thread(thread) = id {
-            let marked = at.saturating_sub(3 * reach)..at + 3 * reach;
-            let counts =
-                Mark::ALL.map(|mark| (mark, self.timeline.marks(thread, mark).count_in(marked.clone())));
-            for (mark, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
-                let times =
-                    if count == 1 { String::new() } else { format!(" × {}", three_digits(count as f64)) };
-                tooltip.lines.push(format!("{}{times}: {}", glyphs::name(mark), glyphs::meaning(mark)));
-            }
+            tooltip.lines.extend(self.marks_in(thread, at.saturating_sub(3 * reach)..at + 3 * reach));
         }
         Some(tooltip)
     }
 
-    fn describe(&self, id: LaneId, span: Span) -> Tooltip {
+    /// Each kind of marker that a thread has in `range`, and what it means.
+    pub(super) fn marks_in(&self, thread: usize, range: Range<Nanos>) -> impl Iterator<Item = String> {
+        let counts = Mark::ALL.map(|mark| (mark, self.timeline.marks(thread, mark).count_in(range.clone())));
+        counts.into_iter().filter(|&(_, count)| count > 0).map(|(mark, count)| {
+            let times =
+                if count == 1 { String::new() } else { format!(" × {}", three_digits(count as f64)) };
+            format!("{}{times}: {}", glyphs::name(mark), glyphs::meaning(mark))
+        })
+    }
+
+    fn describe_pool(&self, pool: &Pool, open: bool, x: f64) -> Tooltip {
+        let at = self.time_at(x) as Nanos;
+        let (range, when) = match x < self.layout.plot.left {
+            true => (0..self.timeline.end(), "in all".into()),
+            false => (at..at + self.time_across(COLUMN_WIDTH), format!("around {}", readable(at))),
+        };
+        let mut lines = self.shares_of(pool.threads.clone(), &range);
+        lines.push(if open { "Click to hide its threads" } else { "Click to show its threads" }.into());
+        Tooltip { title: format!("{}, {when}", self.pool_title(pool)), lines }
+    }
+
+    pub(super) fn describe(&self, id: LaneId, span: Span) -> Tooltip {
         let mut lines = vec![format!("for {}, from {}", readable(span.duration()), readable(span.start))];
         if let LaneId::Thread(thread) = id
             && span.class == ThreadState::WaitingGil as usize

@@ -87,11 +87,6 @@ impl Timeline {
         })
     }
 
-    fn count_in(&self, range: &Range<Nanos>) -> usize {
-        let lanes = self.threads.iter().map(|track| &track.lane).chain(&self.gils).chain(&self.cores);
-        lanes.map(|lane| lane.count_in(range.clone())).sum()
-    }
-
     fn thread_lane(&self, thread: usize, range: &Range<Nanos>) -> ThreadLane {
         let spans = self.lane(LaneId::Thread(thread)).spans_in(range.clone()).map(|span| StateSpan {
             start_ms: to_millis(span.start.max(range.start)),

@@ -79,6 +79,11 @@ impl Lane {
         }
     }
 
+    /// The class of the newest span.
+    pub(super) fn latest(&self) -> usize {
+        self.words.last().map_or(0, class_of)
+    }
+
     fn summarise(&mut self) {
         let first = self.summaries.len() * SPANS_PER_SUMMARY;
         let mut totals = self.summaries.last().unwrap_or_default();

@@ -7,7 +7,9 @@ use crate::time::Nanos;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
+    Timeout,
     DropRequest,
+    Acknowledged,
     FutileWake,
     HandOffLost,
     UpdateLost,
@@ -17,8 +19,10 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
+        Self::Timeout,
         Self::DropRequest,
+        Self::Acknowledged,
         Self::FutileWake,
         Self::HandOffLost,
         Self::UpdateLost,
@@ -39,6 +43,10 @@ impl Marks {
 
     fn count_before(&self, at: Nanos) -> usize {
         self.0.partition_point(|mark| mark < at)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes()
     }
 
     pub fn count(&self) -> usize {

@@ -7,19 +7,24 @@ mod column;
 mod excerpt;
 mod lane;
 mod marks;
+mod pool;
 mod tenant;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 pub use excerpt::Excerpt;
 pub use lane::{CLASSES, Lane, Piece, Span, Totals};
 pub use marks::{Mark, Marks};
+pub use pool::pools;
 pub use tenant::{TEAMS, Tenant};
 
 use crate::events::{Cast, Event, GilId, Sink, ThreadId, ThreadState};
 use crate::time::Nanos;
+use pool::Pool;
 
-/// The most changes that a timeline records. Each takes at most 13 bytes.
+/// The most changes that a timeline records. Each takes at most 15 bytes.
 pub const DEFAULT_CAPACITY: usize = 16_000_000;
 
 /// A lane, by its index in the [`Cast`].
@@ -36,6 +41,7 @@ struct Track {
     marks: [Marks; Mark::ALL.len()],
     tenant: Tenant,
     holds: Option<GilId>,
+    pool: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +50,7 @@ pub struct Timeline {
     threads: Vec<Track>,
     gils: Vec<Lane>,
     cores: Vec<Lane>,
+    pools: Vec<Pool>,
     room: usize,
     full_at: Option<Nanos>,
     elapsed: Nanos,
@@ -56,11 +63,13 @@ impl Timeline {
 
     /// A timeline that keeps the first `changes` changes and ignores the rest.
     pub fn with_capacity(cast: &Cast, changes: usize) -> Self {
-        let track = |(tenant, thread)| Track {
+        let pools = pools(cast);
+        let track = |(tenant, thread): (Tenant, ThreadId)| Track {
             lane: Lane::new(ThreadState::Absent as usize, thread),
             marks: Default::default(),
             tenant,
             holds: None,
+            pool: pools.iter().position(|pool| pool.contains(&thread.into())),
         };
         let vacant = Lane::new(Tenant::Nobody.class(), 0);
         Self {
@@ -68,6 +77,7 @@ impl Timeline {
             threads: tenant::deal(cast).into_iter().zip(0..).map(track).collect(),
             gils: vec![vacant.clone(); cast.gils.len()],
             cores: vec![vacant; cast.cores],
+            pools: pools.into_iter().map(Pool::new).collect(),
             room: changes,
             full_at: None,
             elapsed: 0,
@@ -123,6 +133,21 @@ impl Timeline {
         (span.class != Tenant::Nobody.class()).then_some(span.subject.into())
     }
 
+    fn lanes(&self) -> impl Iterator<Item = &Lane> {
+        self.threads.iter().map(|track| &track.lane).chain(&self.gils).chain(&self.cores)
+    }
+
+    /// How many spans of all lanes overlap `range`.
+    pub fn count_in(&self, range: &Range<Nanos>) -> usize {
+        self.lanes().map(|lane| lane.count_in(range.clone())).sum()
+    }
+
+    /// The memory that the spans take, with their summaries and the markers.
+    pub fn bytes(&self) -> usize {
+        let marks = self.threads.iter().flat_map(|track| &track.marks).map(Marks::bytes);
+        self.lanes().map(Lane::bytes).chain(marks).chain(self.pools.iter().map(Pool::bytes)).sum()
+    }
+
     #[inline]
     fn has_room(&mut self, at: Nanos) -> bool {
         if self.room == 0 {
@@ -167,6 +192,8 @@ impl Sink for Timeline {
                 self.track(thread).holds = None;
                 self.gils[usize::from(gil)].push(at, Tenant::Nobody.class(), 0);
             }
+            Event::GilTimedOut { thread } => self.mark(at, thread, Mark::Timeout),
+            Event::SwitchAcknowledged { thread } => self.mark(at, thread, Mark::Acknowledged),
             Event::DropRequested { thread } => self.mark(at, thread, Mark::DropRequest),
             Event::FutileWake { thread } => self.mark(at, thread, Mark::FutileWake),
             Event::HandOffLost { thread } => self.mark(at, thread, Mark::HandOffLost),
@@ -184,6 +211,9 @@ impl Sink for Timeline {
             return;
         }
         let track = &mut self.threads[usize::from(thread)];
+        if let Some(pool) = track.pool {
+            self.pools[pool].change(at, track.lane.latest(), state as usize);
+        }
         track.lane.push(at, state as usize, thread);
         if let Some(gil) = track.holds {
             let tenant = if state == ThreadState::HoldingNoCore { Tenant::Stalled } else { track.tenant };

@@ -121,3 +121,28 @@ fn crowded_marks_are_thinned_but_all_counted() {
     assert_eq!(marks.spaced(10..50, 10).collect::<Vec<_>>(), [12, 24, 36, 48]);
     assert_eq!(marks.count_in(3..29_997), 9_998);
 }
+
+#[test]
+fn a_pool_adds_up_as_its_threads_do() {
+    let json = r#"{"duration": "400ms", "threads": [{"name": "worker", "count": 40, "repeat": "forever",
+        "steps": [{"python": "20us"}, {"io": {"exponential": "2ms"}}]}]}"#;
+    let mut run = crate::run::Run::new(&crate::scenario::read(json).unwrap());
+    let mut timeline = Timeline::new(run.cast());
+    run.advance(u64::MAX, &mut timeline);
+    timeline.extend_to(run.now());
+    // Narrow columns are exact. Wide ones hold thousands of changes, and may misplace a few at each edge.
+    for (from, step, slack) in [(100_000_000, 10_000, 0.0), (399_900_000, 10_000, 0.0), (0, 21_000_000, 0.01)]
+    {
+        let edges: Vec<Nanos> = (0..=20).map(|column| from + column * step).collect();
+        for (edges, column) in edges.windows(2).zip(timeline.pool_columns(0, &edges)) {
+            for (class, time) in column.into_iter().enumerate() {
+                let own = |thread| timeline.lane(LaneId::Thread(thread)).totals_in(edges[0]..edges[1])[class];
+                let exact: Nanos = (0..40).map(own).sum();
+                assert!(
+                    time.abs_diff(exact) as f64 <= slack * (40 * step) as f64,
+                    "{edges:?}: {time}, {exact}"
+                );
+            }
+        }
+    }
+}

@@ -5,10 +5,10 @@ use web_sys::HtmlCanvasElement;
 
 use super::canvas::Canvas;
 use super::editing::plain;
-use crate::chart::{Chart, Content, Layout, Pages, Theme, View};
+use crate::chart::{Chart, Content, Layout, Pages, Theme, View, stretch_text};
 use crate::scenario::{self, Scenario};
 use crate::story::{Camera, Study};
-use crate::time::readable;
+use crate::time::Nanos;
 
 /// The part of the chart that a pointer is over.
 #[wasm_bindgen]
@@ -16,7 +16,8 @@ pub enum Region {
     Overview = "overview",
     /// The axis, while there is a playhead to drag along it.
     Axis = "axis",
-    Pager = "pager",
+    /// A pool or a pager, which a click opens or turns.
+    Fold = "fold",
     Lanes = "lanes",
 }
 
@@ -25,7 +26,8 @@ pub struct Playground {
     canvas: Canvas,
     pub(super) study: Study,
     pub(super) camera: Camera,
-    pages: Pages,
+    pub(super) pages: Pages,
+    duration: Nanos,
     width: f64,
     theme: &'static Theme,
 }
@@ -39,6 +41,7 @@ impl Playground {
             study: Study::new(Scenario::default()),
             camera: Camera::default(),
             pages: Pages::new(),
+            duration: 0,
             width: 0.0,
             theme: &Theme::LIGHT,
         })
@@ -50,6 +53,7 @@ impl Playground {
         if !consent {
             scenario.max_events = scenario.max_events.min(Scenario::DEFAULT_MAX_EVENTS);
         }
+        self.duration = scenario.duration.0;
         let reach = self.study.reach;
         self.study = Study::new(scenario);
         self.study.reach = reach;
@@ -80,6 +84,11 @@ impl Playground {
         self.study.reach = end as u64;
     }
 
+    /// How much of its longest possible time the scenario's own run has covered, from 0 to 1.
+    pub fn share_done(&self) -> f64 {
+        self.study.timeline().elapsed() as f64 / self.duration.max(1) as f64
+    }
+
     pub fn progress(&self) -> Option<String> {
         self.study.progress()
     }
@@ -104,21 +113,31 @@ impl Playground {
     pub fn region(&self, y: f64) -> Region {
         let layout = self.layout();
         match layout.row_at(y).map(|row| &row.content) {
-            Some(Content::Pager { .. }) => Region::Pager,
+            Some(Content::Pager { .. } | Content::Pool { .. }) => Region::Fold,
             _ if y <= layout.overview.bottom + 6.0 => Region::Overview,
             _ if y <= layout.plot.top + 2.0 && self.camera.overlay.playhead.is_some() => Region::Axis,
             _ => Region::Lanes,
         }
     }
 
-    /// Turns the list whose pager is at `y`, or else every list.
-    pub fn turn_page(&mut self, by: isize, y: Option<f64>) {
+    /// Opens or closes the pool at `y`, or turns the list whose pager is there.
+    pub fn press_fold(&mut self, y: f64, by: isize) {
+        match self.layout().row_at(y).map(|row| &row.content) {
+            Some(Content::Pool { pool, open }) => self.pages.set_open(pool, !open),
+            Some(&Content::Pager { list, .. }) => self.pages.turn(list, by),
+            _ => {}
+        }
+    }
+
+    pub fn turn_pages(&mut self, by: isize) {
+        self.layout().paged_lists().for_each(|list| self.pages.turn(list, by));
+    }
+
+    /// Closes every pool if any is open, and otherwise opens them all.
+    pub fn toggle_pools(&mut self) {
         let layout = self.layout();
-        let lists = match y.and_then(|y| layout.row_at(y)).map(|row| &row.content) {
-            Some(&Content::Pager { list, .. }) => vec![list],
-            _ => layout.paged_lists().collect(),
-        };
-        lists.into_iter().for_each(|list| *self.pages.entry(list).or_default() += by);
+        let any_open = layout.pools().any(|(_, open, _)| open);
+        layout.pools().for_each(|(pool, ..)| self.pages.set_open(pool, !any_open));
     }
 
     /// Zooms about `x`, or about the middle.
@@ -144,7 +163,7 @@ impl Playground {
 
     /// Goes to the view in a link's setting, or else to the opening view.
     pub fn open_view(&mut self, setting: Option<String>) {
-        self.pages.clear();
+        self.pages = Pages::new();
         self.camera.open(&self.study, setting.as_deref());
     }
 
@@ -166,8 +185,28 @@ impl Playground {
     /// The stretch of time on screen, in words.
     pub fn view_text(&self) -> String {
         let View { from, to } = self.chart().view;
-        let start = if from < 1.0 { "the start".into() } else { readable(from as u64) };
-        format!("{} from {start}", readable((to - from) as u64))
+        stretch_text(from as Nanos..from as Nanos + (to - from).round() as Nanos)
+    }
+
+    /// The chart in a few sentences.
+    pub fn description(&self) -> String {
+        self.chart().description()
+    }
+
+    /// A `ChartTable`.
+    pub fn table(&self) -> JsValue {
+        plain(&self.chart().table())
+    }
+
+    /// The length of the whole run, in nanoseconds.
+    pub fn extent(&self) -> f64 {
+        self.study.extent() as f64
+    }
+
+    /// How many spans are stored, and in how many bytes.
+    pub fn storage(&self) -> Vec<usize> {
+        let timeline = self.study.timeline();
+        vec![timeline.count_in(&(0..timeline.end())), timeline.bytes()]
     }
 }
 

@@ -14,19 +14,52 @@ impl Playground {
         plain(&self.chart().selected())
     }
 
-    /// Selects the span under a point, or nothing.
+    pub fn selection_text(&self) -> Option<String> {
+        self.chart().selection_text()
+    }
+
+    /// Selects the span under a point, or nothing, and ends any measuring.
     pub fn pick(&mut self, x: f64, y: f64) {
         self.camera.overlay.selection = self.chart().pick((x, y));
+        self.unmeasure();
     }
 
     pub fn deselect(&mut self) {
         self.camera.overlay.selection = None;
+        self.unmeasure();
+    }
+
+    /// The time at a point, or at the edge of a span close by.
+    pub fn snapped(&self, x: f64, y: f64) -> f64 {
+        self.chart().snapped((x, y)) as f64
+    }
+
+    /// Measures between two times, in either order.
+    pub fn measure(&mut self, from: f64, to: f64) {
+        self.camera.overlay.measured = (from != to).then_some(from.min(to) as Nanos..from.max(to) as Nanos);
+    }
+
+    /// Makes the measured stretch take in the selected span, or without one the view.
+    pub fn measure_selection(&mut self) {
+        let chart = self.chart();
+        let more = chart.selected().map_or(chart.view.range(), ThreadSpan::range);
+        let so_far = self.camera.overlay.measured.take().unwrap_or(more.clone());
+        self.camera.overlay.measured = Some(so_far.start.min(more.start)..so_far.end.max(more.end));
+    }
+
+    pub fn is_measuring(&self) -> bool {
+        self.camera.overlay.measured.is_some()
+    }
+
+    pub fn unmeasure(&mut self) {
+        self.camera.overlay.measured = None;
     }
 
     /// Selects a thread's span at an instant, and zooms until it is plain to see.
     pub fn select(&mut self, thread: usize, at: f64) {
         self.camera.overlay.selection = Selection::of(self.study.timeline(), thread, at as Nanos);
         if let Some(span) = self.chart().selected() {
+            self.pages.reveal(self.study.timeline().cast(), span.thread);
             self.camera.follow(&self.study, |view| view.framing(span.range()));
         }
     }
@@ -39,11 +72,12 @@ impl Playground {
         self.move_selection(self.chart().across(below));
     }
 
-    /// Fills the view with the selection. False if there is none, or it fills the view already.
+    /// Fills the view with the measured stretch or the selection. False if there is neither, or it fills the view already.
     pub fn fit_selection(&mut self) -> bool {
         let chart = self.chart();
-        let (Some(span), before) = (chart.selected(), chart.view) else { return false };
-        self.camera.fit(&self.study, span.range());
+        let range = chart.overlay.measured.clone().or(chart.selected().map(ThreadSpan::range));
+        let (Some(range), before) = (range, chart.view) else { return false };
+        self.camera.fit(&self.study, range);
         self.chart().view != before
     }
 
@@ -79,6 +113,7 @@ impl Playground {
     fn move_selection(&mut self, to: Option<Selection>) {
         self.camera.overlay.selection = to;
         if let Some(span) = self.chart().selected() {
+            self.pages.reveal(self.study.timeline().cast(), span.thread);
             self.camera.follow(&self.study, |view| view.reaching(span.range()));
         }
     }
