@@ -9,6 +9,7 @@ import { faultText } from "./model.ts";
 
 const CONFIRMATION_MS = 1800;
 const SCRIPT_NAME = "gilscope-scenario.py";
+const WORKLOAD_HEADING = "# ---- The workload";
 
 function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "text/x-python" }));
@@ -56,6 +57,14 @@ export class RealPython extends Part {
     } catch (thrown) {
       [this.script, this.faults] = ["", faultsIn(thrown)];
     }
+  }
+
+  /** The script opens at the part that differs from one scenario to the next. */
+  protected override updated(changed: PropertyValues): void {
+    const pre = this.querySelector("pre");
+    if (!pre || !changed.has("script") || changed.get("script")) return;
+    const lines = this.script.split("\n");
+    pre.scrollTop = (pre.scrollHeight * lines.indexOf(WORKLOAD_HEADING)) / lines.length;
   }
 
   private async copy(): Promise<void> {

@@ -117,13 +117,13 @@ export class Recording extends Part {
         <td class=${is_far_off ? "far-off" : ""}>${error}</td></tr>`;
     const goBack = (): void => this.emit<Sheet>("load", readLink(link ?? "").sheet);
     return html`
-      <p class="changed" ?hidden=${!link}>The scenario has changed since this was recorded.
+      <p class="caveat" ?hidden=${!link}>The scenario has changed since this was recorded.
         <button type="button" class="link" @click=${goBack}>Go back to the recorded one</button></p>
+      ${warnings.map((warning) => html`<p class="caveat">${warning}</p>`)}
       <table aria-label="Predicted beside measured">
         <thead><tr><td></td><th scope="col">Predicted</th><th scope="col">Measured</th><th scope="col">Error</th></tr></thead>
         <tbody>${rows.map(row)}</tbody>
       </table>
-      ${warnings.map((warning) => html`<p class="help">${warning}</p>`)}
       <p class="help">This is one real run beside one simulated run. Both vary, so run the script a few times.</p>`;
   }
 

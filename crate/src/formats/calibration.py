@@ -66,16 +66,29 @@ def cost(statement, setup="pass"):
     return percentile([timer.timeit(100) for _ in trials(0.1)]) / 2000
 
 
+def one():
+    return 1
+
+
+def loop_pass(statement):
+    """The time of one pass of a countdown with this statement in it."""
+    scope = {"one": one, "counter": 1000}
+    exec("def loop(n):\n global counter\n while n > 0: %s n -= 1" % statement, scope)
+    return percentile([timeit.timeit(lambda: scope["loop"](20000), number=1) for _ in trials(0.2)]) / 20000
+
+
 def instructions():
-    names = "def one(): return 1\nx, y = 1000, 2000"
-    light = cost("x = y", names) / 2
+    """A countdown's pass is about nine light instructions and a heavy one. An addition is two more of each."""
+    bare, adding, calling = map(loop_pass, ["", "counter += 1;", "counter += one();"])
+    light_and_heavy = (adding - bare) / 2
+    light = (bare - light_and_heavy) / 8
     costs = {
         "hundred_light_instructions": 100 * light,
-        "hundred_heavy_instructions": 100 * (cost("z = x + y", names) - 3 * light),
-        "hundred_frame_instructions": 100 * (cost("z = one()", names) - 3 * light) / 2,
+        "hundred_heavy_instructions": 100 * (light_and_heavy - light),
+        "hundred_frame_instructions": 100 * (calling - adding - 2 * light) / 2,
     }
     if sys.version_info < (3, 2):
-        costs["hundred_ticks"] = cost("n = 1000\nwhile n > 950: n -= 1")
+        costs["hundred_ticks"] = 50 * bare
     return costs
 
 
@@ -129,7 +142,8 @@ def wake_ups():
             costs["stall_share"] = sum(latency > 2 * median for latency in latencies) / len(latencies)
     if CAN_PIN:
         with Helper(1, spin, PATIENCE):
-            costs["preempt_latency"] = percentile(wake(1, 1 * ms)[0])
+            # Not every wake-up preempts, and those that do not are the slow ones.
+            costs["preempt_latency"] = percentile(wake(1, 1 * ms)[0], 0.25)
     return costs
 
 
@@ -166,15 +180,20 @@ def timers(costs):
 
 
 def busy_neighbour():
-    def work():
-        return cost("z = x + y", "x, y = 1000, 2000")
-
     ratios = []
     for _ in range(5):
-        alone = work()
+        alone = loop_pass("")
         with Helper(1, spin, PATIENCE):
-            ratios.append(work() / alone)
+            ratios.append(loop_pass("") / alone)
     return {"busy_neighbour_slowdown": percentile(ratios) - 1}
+
+
+def others_cpu_time():
+    """How long other programs have run for. macOS and Windows lack /proc, so there it cannot tell."""
+    if not os.path.exists("/proc/stat"):
+        return 0
+    with open("/proc/stat") as file:
+        return sum(map(int, file.readline().split()[1:4])) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
 
 
 def written(name, value):
@@ -190,12 +209,16 @@ def main():
     path = parser.parse_args().file
     sys.stderr.write("Measuring for about ten seconds.\n")
     pin(0)
+    began, others = clock(), others_cpu_time()
     costs = dict(instructions(), **calls())
     if len(CORES) > 1:
         costs.update(wake_ups(), **busy_neighbour())
     if CAN_PIN:
         costs.update(one_core(costs["syscall"]))
     costs.update(timers(costs))
+    others = (others_cpu_time() - others) / (clock() - began)
+    if others > len(CORES) / 10:
+        sys.stderr.write("Warning: other programs kept %.1f cores busy, which bends these figures.\n" % others)
     machine = {
         "profile": "macbook-pro-2021" if sys.platform == "darwin" else "linux-vm",
         "cores": min(len(CORES), 256),
