@@ -41,22 +41,19 @@ impl Study {
 
     /// Does up to `events` of work. True when none is left.
     pub fn advance(&mut self, events: u64) -> bool {
-        match &mut self.running {
-            Some((Some(baseline), run)) => {
-                if run.advance(events, &mut ()).is_some() {
-                    self.baselines.push((*baseline, run.report()));
-                    self.start_next();
-                }
+        let Some((baseline, run)) = &mut self.running else { return true };
+        if let Some(baseline) = *baseline {
+            if run.advance(events, &mut ()).is_some() {
+                self.baselines.push((baseline, run.report()));
+                self.start_next();
             }
-            Some((None, run)) => {
-                let outcome = run.advance(events, &mut self.timeline);
-                self.timeline.extend_to(run.now());
-                if outcome.is_some() {
-                    let report = run.report();
-                    self.conclude(report);
-                }
+        } else {
+            let outcome = run.advance(events, &mut self.timeline);
+            self.timeline.extend_to(run.now());
+            if outcome.is_some() {
+                let report = run.report();
+                self.conclude(report);
             }
-            None => {}
         }
         self.is_over()
     }

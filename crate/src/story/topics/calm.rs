@@ -37,13 +37,15 @@ fn only_waits_to_put(facts: Facts, thread: usize) -> bool {
         && !facts.actions(thread).any(waits_otherwise)
 }
 
-/// An object that two threads of one process touch.
+/// An object that two threads of one process touch, and they do nothing else.
 fn shared_object(facts: Facts<'_>) -> Option<&String> {
     let mut users = BTreeMap::new();
-    facts.python_threads().find_map(|thread| {
-        let touches = facts.actions(thread).filter(|action| matches!(action, Action::Touch { .. }));
+    let only_touches =
+        |&thread: &usize| facts.actions(thread).all(|action| matches!(action.key(), "touch" | "repeat"));
+    facts.python_threads().filter(only_touches).find_map(|thread| {
         let process = &facts.report.threads[thread].process;
-        touches
+        facts
+            .actions(thread)
             .flat_map(Action::names)
             .find(|&object| *users.entry((process, object)).or_insert(thread) != thread)
     })

@@ -39,7 +39,7 @@ impl Deadline {
         let holder =
             greatest(facts.rivals(self.thread), |rival| share([&facts.report.threads[rival]], gil_hold));
         match (state, holder) {
-            _ if waited < NOTABLE_WAIT => told.say("It seldom waits for the GIL, a core or a lock."),
+            _ if waited < NOTABLE_WAIT => told.say("It seldom has to wait."),
             (ThreadState::WaitingGil, Some(holder)) if facts.outranks(self.thread, holder) => {
                 let told = told.say("The OS ranks it above ").name(facts.name(holder));
                 told.say(format!(", but the GIL ignores priority: it {}.", waits("the GIL")))

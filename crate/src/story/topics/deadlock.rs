@@ -66,6 +66,6 @@ impl Topic for Deadlock {
     }
 
     fn view(&self, _: Facts, place: Option<&Annotation>) -> Option<View> {
-        place.map(|place| around(place, 3.0, 0.0))
+        place.map(|place| around(place, 3.2, 0.0))
     }
 }

@@ -63,7 +63,8 @@ impl Topic for Unprotected {
             .or_else(|| point(Mark::UpdateLost, &search.within, "a change to a count is lost".into()))
     }
 
-    fn view(&self, _: Facts, _: Option<&Annotation>) -> Option<View> {
-        None
+    fn view(&self, _: Facts, place: Option<&Annotation>) -> Option<View> {
+        // What leads up to the freeing matters, and what follows it does not.
+        place.filter(|_| self.0.fate == Fate::Freed).map(|freed| View::of(0..freed.range.end * 3 / 2))
     }
 }

@@ -32,7 +32,7 @@ impl Topic for Contention {
                 let asleep =
                     percent(share([&facts.report.threads[holder]], |thread| thread.state_ms.holding_blocked));
                 told.name(facts.name(holder)).say(format!(
-                    " sleeps through {asleep} of its life in a call that keeps the GIL, and cannot be asked to let go."
+                    " sleeps through {asleep} of its life in a call that keeps the GIL, so asking for it does nothing."
                 ))
             }
             Cause::Convoy { holder } => told.then(self.tell_convoy(facts, holder)),
