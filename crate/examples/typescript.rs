@@ -47,6 +47,9 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::chart::Tooltip>();
     declarations.visit::<gilscope::chart::ChartTable>();
     declarations.visit::<gilscope::chart::ThreadSpan>();
+    declarations.visit::<gilscope::explain::Explanation>();
+    declarations.visit::<gilscope::explain::Moment>();
+    declarations.visit::<gilscope::plots::Caption>();
     declarations.visit::<gilscope::accuracy::Summary>();
     declarations.visit::<gilscope::accuracy::Entry>();
     declarations.visit::<gilscope::formats::comparison::Comparison>();

@@ -9,6 +9,7 @@ pub mod controls;
 pub mod events;
 pub mod explain;
 pub mod formats;
+pub mod plots;
 pub mod run;
 pub mod scenario;
 mod sim;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use gilscope::events::{ThreadId, ThreadState};
-use gilscope::explain::{CauseKind, Explanation, Inquiry, Place};
-use gilscope::scenario::Scenario;
+use gilscope::explain::{CauseKind, Explanation, Inquiry, Place, notable_wait};
+use gilscope::scenario::{Scenario, presets};
+use gilscope::story::{Phrase, Study};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -16,6 +17,17 @@ fn explain(scenario: &Scenario, place: Place) -> Explanation {
     let mut inquiry = Inquiry::new(scenario, place);
     while !inquiry.advance(5_000) {}
     inquiry.explanation()
+}
+
+fn summary(wait: &Explanation) -> String {
+    wait.summary.iter().map(|(Phrase::Plain(text) | Phrase::Name(text) | Phrase::Code(text))| &**text).collect()
+}
+
+/// The first time in a text, counted in its last digit. One that is only bounded counts as nothing.
+fn written(text: &str) -> u64 {
+    let words: Vec<&str> = text.split(' ').collect();
+    let time = words.windows(2).find(|pair| ["ns", "µs", "ms", "s"].contains(&pair[1].trim_end_matches([',', '.'])));
+    time.unwrap()[0].replace('.', "").parse().unwrap_or(0)
 }
 
 /// A thread's spans, as start, end and state.
@@ -56,9 +68,8 @@ fn beside(other: Value) -> Value {
 #[test]
 fn a_convoy_wait_is_one_timeout_and_a_little_latency() {
     let wait = &waits(&beside(busy("cruncher")), 0, ThreadState::WaitingGil)[3];
-    assert!(
-        wait.summary.starts_with("sleeper waited 5.") && wait.summary.ends_with("for the GIL at io 1 ms.")
-    );
+    let summary = summary(wait);
+    assert!(summary.starts_with("sleeper waited 5.") && summary.ends_with("on its way back from io 1 ms."));
     assert_eq!((wait.causes[0].kind, wait.causes[0].time), (CauseKind::OwnTimeout, 5_000_000));
     let kinds: Vec<CauseKind> = wait.causes.iter().map(|cause| cause.kind).collect();
     assert!([CauseKind::LateTimer, CauseKind::HolderResponding].iter().all(|kind| kinds.contains(kind)));
@@ -125,6 +136,55 @@ fn a_lock_wait_leads_to_its_owners_wait_for_the_gil() {
     }
 }
 
+#[test]
+fn a_wait_is_not_put_down_to_a_step_that_is_over_or_not_begun() {
+    let periodic = with(&forever("tick", json!([{"python": "100us"}])), json!({"period": "20ms", "start": "1ms"}));
+    let waits = waits(&json!({"threads": [periodic, busy("cruncher")]}), 0, ThreadState::WaitingGil);
+    assert!(summary(&waits[0]).ends_with("before it could start."));
+    assert!(summary(&waits[1]).ends_with("before its next pass."));
+}
+
+#[test]
+fn a_wait_in_a_crowd_has_a_short_list_of_causes() {
+    let config = json!({"duration": "2s", "machine": {"cores": 1}, "threads": [with(&busy("b"), json!({"count": 40}))]});
+    let wait = waits(&on_python(&config, "3.14t"), 39, ThreadState::WaitingCore).swap_remove(0);
+    assert_eq!(wait.causes.iter().filter(|cause| cause.kind == CauseKind::NoCore).count(), 3);
+    assert_eq!(wait.causes[0].text, "it had no core itself: one of the others was running there");
+}
+
+#[test]
+fn a_deadlock_can_be_followed_round() {
+    let taker = |name, first, second| {
+        json!({"name": name, "steps": [{"acquire": first}, {"io": "1ms"}, {"acquire": second}, {"release": second}, {"release": first}]})
+    };
+    let scenario = scenario(&json!({"threads": [taker("a", "x", "y"), taker("b", "y", "x")]}));
+    let first = explain(&scenario, Place { thread: 0, at: 10_000_000 });
+    assert_eq!(summary(&first), "a waited for ever for a lock at acquire y, and the run ended in deadlock.");
+    let second = explain(&scenario, first.causes[0].follow.unwrap());
+    assert_eq!((second.thread, second.causes[0].follow.unwrap().thread), (1, 0));
+}
+
+#[test]
+fn every_example_with_a_wait_opens_on_one() {
+    for preset in presets::ALL {
+        let mut study = Study::new(preset.scenario());
+        while !study.advance(u64::MAX) {}
+        let (timeline, view) = (study.timeline(), study.opening_view());
+        let range = view.map_or(0..timeline.end(), |view| view.range());
+        let Some(place) = notable_wait(timeline, study.annotation(view).as_ref(), range) else {
+            let mut states = (0..timeline.cast().threads.len()).flat_map(|thread| timeline.states(thread));
+            assert!(!states.any(|(start, end, state)| start < end && is_wait(state)), "{}", preset.name);
+            continue;
+        };
+        let wait = explain(&preset.scenario(), place);
+        assert!(!wait.causes.is_empty(), "{}", preset.name);
+    }
+}
+
+fn is_wait(state: ThreadState) -> bool {
+    !matches!(state, ThreadState::Holding | ThreadState::Running | ThreadState::Absent)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -138,7 +198,10 @@ proptest! {
             let Some(&(start, end, state)) = spans.get(pick.index(997) % spans.len().max(1)) else { continue };
             let wait = explain(&scenario, Place { thread, at: start.midpoint(end) });
             prop_assert_eq!((wait.start, wait.end, wait.state), (start, end, state));
-            let is_wait = !matches!(state, ThreadState::Holding | ThreadState::Running | ThreadState::Absent);
+            let is_wait = is_wait(state);
+            if is_wait {
+                prop_assert_eq!(wait.causes.iter().map(|cause| written(&cause.shown_time)).sum::<u64>(), written(&summary(&wait)));
+            }
             prop_assert_eq!(wait.causes.iter().map(|cause| cause.time).sum::<u64>(), if is_wait { end - start } else { 0 });
             prop_assert!(wait.causes.iter().flat_map(|cause| &cause.spans).all(|span| start <= span.0 && span.1 <= end));
         }

@@ -6,6 +6,7 @@ mod explaining;
 mod gils;
 mod invariants;
 mod links;
+mod plots;
 mod priorities;
 mod published;
 mod races;

@@ -24,16 +24,16 @@ fn a_forced_switch_is_narrated_event_by_event() {
     let mut stepper = Stepper::new(&scenario(&two_on_paper()));
     after(&mut stepper, |stepper| stepper.seek(4_500_000));
     let story: Vec<String> =
-        (0..8).map(|_| after(&mut stepper, Stepper::next_event).narration.unwrap().0).collect();
+        (0..8).map(|_| after(&mut stepper, Stepper::next_event).narration.unwrap().text).collect();
     let expected = [
         "The timeout of b runs out.",
         "b asks a to drop the GIL.",
-        "b waits for a, with a timeout of 5 ms.",
+        "b waits for the GIL, with a timeout of 5 ms.",
         "a sees the request, and drops the GIL.",
         "a must now wait until another thread has taken the GIL.",
         "b takes the GIL.",
         "a sees that another thread has taken the GIL, and may go on.",
-        "a waits for b, with a timeout of 5 ms.",
+        "a waits for the GIL, with a timeout of 5 ms.",
     ];
     assert_eq!(story, expected);
 }
@@ -63,13 +63,38 @@ fn a_lost_update_shows_the_stale_value_beside_the_counter() {
     let lost_by = loop {
         let moment = after(&mut stepper, Stepper::next_event);
         match moment.narration.as_ref().unwrap() {
-            (text, thread) if text.contains("stale") => break *thread,
+            told if told.text.contains("stale") => break told.thread,
             _ => before = moment,
         }
     };
-    let statement = before.threads[lost_by as usize].statement.clone().unwrap();
-    assert_eq!(statement.instructions[statement.last_run.unwrap() as usize].name, "RESUME");
-    assert!(statement.loaded.unwrap() < statement.counter);
+    let statement = &before.statements[0];
+    let cursor = statement.cursors.iter().find(|cursor| cursor.thread == lost_by).unwrap();
+    assert_eq!(statement.instructions[cursor.last_run.unwrap() as usize].name, "RESUME");
+    assert!(cursor.loaded.unwrap() < statement.counter.unwrap());
+}
+
+#[test]
+fn the_narration_and_the_marked_line_tell_what_each_event_means() {
+    let told = |config: Value, words: &str| {
+        let mut stepper = Stepper::new(&scenario(&config));
+        (0..200).map(|_| after(&mut stepper, Stepper::next_event)).find_map(|moment| {
+            let thread = moment.narration.filter(|told| told.text.contains(words))?.thread;
+            Some(moment.code.iter().find(|line| line.threads.contains(&thread))?.text.trim())
+        })
+    };
+    let alone = json!({"threads": [forever("a", json!([{"io": "1ms"}]))]});
+    assert_eq!(told(alone.clone(), "lets go"), Some("locked = false; wake one waiter"));
+    assert_eq!(told(alone, "before any waiter"), None);
+    assert!(told(json!({"threads": [busy("a"), busy("b"), busy("c")]}), "may not ask").is_some());
+    assert_eq!(told(two_on_paper(), "may not ask"), None);
+}
+
+#[test]
+fn in_a_crowd_a_few_threads_are_described_and_the_holder_is_one() {
+    let config = json!({"threads": [with(&busy("b"), json!({"count": 1_000}))]});
+    let moment = after(&mut Stepper::new(&scenario(&config)), |stepper| stepper.seek(200_000_000));
+    assert_eq!(moment.threads.len(), 6);
+    assert!(moment.threads.iter().any(|thread| Some(thread.thread) == moment.gils[0].holder));
 }
 
 #[test]
@@ -95,7 +120,8 @@ proptest! {
         let at = (report.elapsed_ms * 1e6 * share) as u64;
         let mut stepper = Stepper::new(&scenario);
         let moment = after(&mut stepper, |stepper| stepper.seek(at));
-        for (index, thread) in moment.threads.iter().enumerate() {
+        for thread in &moment.threads {
+            let index = thread.thread as usize;
             let last = log.states.iter().rfind(|change| change.0 <= at && change.1 as usize == index);
             prop_assert_eq!(thread.state, last.map_or(ThreadState::Absent, |change| change.2));
             let places = moment.cores.iter().flat_map(|core| core.running.iter().chain(&core.queue)).chain(&moment.shared_queue);
@@ -104,7 +130,7 @@ proptest! {
         }
         for _ in 0..10 {
             let moment = after(&mut stepper, Stepper::next_event);
-            prop_assert!(moment.at >= at && (moment.narration.is_some() || moment.at as f64 / 1e6 == report.elapsed_ms));
+            prop_assert!(moment.at >= at && (moment.narration.is_some() || moment.is_last));
         }
     }
 }

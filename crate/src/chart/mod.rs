@@ -7,7 +7,7 @@ mod handoffs;
 mod lanes;
 mod layout;
 mod legend;
-mod look;
+pub(crate) mod look;
 mod markers;
 mod measure;
 mod overlay;

@@ -1,5 +1,6 @@
 //! The rules that give each instant of a wait one cause.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::cause::{Blame, CauseKind};
@@ -8,11 +9,14 @@ use crate::events::{Event, Stage, ThreadId, ThreadState};
 use crate::time::Nanos;
 
 const MOST_SPANS: usize = 1_000;
+/// Causes of one kind beyond this many are pooled, so that a wait in a crowd has a short list.
+const MOST_OF_A_KIND: usize = 3;
 
 #[derive(Default)]
 pub struct Share {
     pub time: Nanos,
     pub spans: Vec<(Nanos, Nanos)>,
+    pub pooled: bool,
 }
 
 /// One wait's time, shared out among its causes.
@@ -91,10 +95,26 @@ impl Ledger {
         }
     }
 
-    pub fn close(mut self) -> BTreeMap<Blame, Share> {
+    /// Longest first.
+    pub fn close(mut self) -> Vec<(Blame, Share)> {
         self.close_attempt(None);
-        self.settled.values_mut().for_each(|share| share.spans.sort_unstable());
-        self.settled
+        let longest_first = |shares: &mut Vec<(Blame, Share)>| {
+            shares.sort_unstable_by_key(|(blame, share)| (Reverse(share.time), *blame));
+        };
+        let mut all = self.settled.into_iter().collect();
+        longest_first(&mut all);
+        let mut listed: Vec<(Blame, Share)> = Vec::new();
+        for (blame, share) in all {
+            match listed.iter_mut().filter(|(other, _)| other.0 == blame.0).nth(MOST_OF_A_KIND - 1) {
+                Some((named, pool)) => {
+                    (*named, pool.pooled) = ((blame.0, None, None), true);
+                    pool.absorb(share);
+                }
+                None => listed.push((blame, share)),
+            }
+        }
+        longest_first(&mut listed);
+        listed
     }
 }
 

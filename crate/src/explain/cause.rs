@@ -3,8 +3,11 @@
 use serde::Serialize;
 
 use super::Script;
+use super::inquiry::Span;
+use super::scene::Progress;
 use crate::events::{ThreadId, ThreadState};
 use crate::scenario::GilKind;
+use crate::story::Phrase;
 use crate::time::{Nanos, readable};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,7 +20,7 @@ pub struct Explanation {
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub end: Nanos,
     /// One sentence that says who waited for what, and for how long.
-    pub summary: String,
+    pub summary: Vec<Phrase>,
     /// Longest first. Their times add up to the whole span. Empty if the thread was not waiting.
     pub causes: Vec<Cause>,
 }
@@ -28,6 +31,8 @@ pub struct Cause {
     pub kind: CauseKind,
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub time: Nanos,
+    /// `time` in words, rounded so that all the causes add up to the time in the summary.
+    pub shown_time: String,
     pub text: String,
     /// The other thread that it is about.
     pub culprit: Option<ThreadId>,
@@ -76,11 +81,15 @@ pub enum CauseKind {
 pub type Blame = (CauseKind, Option<ThreadId>, Option<ThreadId>);
 
 impl Script {
-    pub(super) fn cause_text(&self, (kind, culprit, usurper): Blame) -> String {
-        let other = culprit.map_or("another thread", |culprit| self.name(culprit));
-        let no_core = usurper.map_or("its core was still waking up".to_owned(), |usurper| {
-            format!("{} had its core", self.name(usurper))
-        });
+    /// A cause that is `pooled` stands for many of its kind, each about other threads.
+    pub(super) fn cause_text(&self, (kind, culprit, usurper): Blame, pooled: bool) -> String {
+        let unnamed = if pooled { "one of the others" } else { "another thread" };
+        let other = culprit.map_or(unnamed, |culprit| self.name(culprit));
+        let no_core = match usurper {
+            Some(usurper) => format!("{} had its core", self.name(usurper)),
+            None if pooled => "it had no core".to_owned(),
+            None => "its core was still waking up".to_owned(),
+        };
         let interpreter = &self.scenario.interpreter;
         let interval = readable(interpreter.switch_interval.0);
         match kind {
@@ -91,8 +100,8 @@ impl Script {
                 "a timeout that did not count: the GIL changed hands meanwhile, so it had to start again"
                     .to_owned()
             }
-            CauseKind::LateTimer => "its timer fired late, as timers do".to_owned(),
-            CauseKind::LostToWaiter => format!("it lost the GIL to another waiter, {other}"),
+            CauseKind::LateTimer => "its timeout was up, but the OS had not yet fired the timer".to_owned(),
+            CauseKind::LostToWaiter => format!("it waited for nothing: when the GIL came free, {other} got there first"),
             CauseKind::HolderRetook => {
                 format!("{other} let go and woke it, but had taken the GIL back before it arrived")
             }
@@ -100,7 +109,7 @@ impl Script {
                 format!("{other} had the GIL and had not reached its next check")
             }
             CauseKind::HolderRunning => format!("{other} had the GIL and was taking its turn"),
-            CauseKind::HolderResponding => format!("{other} noticed the request and let go"),
+            CauseKind::HolderResponding => format!("{other} had been asked for the GIL, and was on its way to letting go"),
             CauseKind::HolderInCall => {
                 format!("{other} was in a C call, which keeps the GIL and sees no request")
             }
@@ -123,32 +132,43 @@ impl Script {
         }
     }
 
-    /// `step` is where the thread was, and `was_forced` whether it had been made to drop the GIL.
-    pub(super) fn summary(
-        &self,
-        thread: ThreadId,
-        state: ThreadState,
-        time: Nanos,
-        step: Option<u32>,
-        was_forced: bool,
-    ) -> String {
-        let (name, time) = (self.name(thread), readable(time));
-        let step = self.step_text(thread, step);
-        let at = |word: &str| step.as_ref().map_or(String::new(), |step| format!(" {word} {step}"));
-        match state {
-            ThreadState::WaitingGil if was_forced => {
-                format!("{name} waited {time} for the GIL after being made to give it up")
+    /// `time` is the span's length in words, and `ending` the rest of the sentence.
+    pub(super) fn summary(&self, thread: ThreadId, span: &Span, time: &str, ending: &str) -> Vec<Phrase> {
+        let for_the_gil = format!("waited {time} for the GIL");
+        // What it did, and the word that leads to its step, if that has any bearing.
+        let (deed, link) = match span.state {
+            ThreadState::WaitingGil if span.was_forced => (for_the_gil + " after being made to give it up", None),
+            ThreadState::WaitingGil => match span.progress {
+                Progress::Starting => (for_the_gil + " before it could start", None),
+                Progress::PassDone => (for_the_gil + " before its next pass", None),
+                _ if span.is_before_call => (for_the_gil + " to change hands", Some("before")),
+                _ => (for_the_gil, Some("on its way back from")),
+            },
+            ThreadState::HoldingNoCore => (format!("held the GIL for {time} with no core to run on"), None),
+            ThreadState::WaitingCore => (format!("waited {time} for a core"), None),
+            ThreadState::BlockedLock => (format!("waited {time} for a lock"), Some("at")),
+            ThreadState::BlockedPeer => (format!("waited {time} for another thread"), Some("at")),
+            ThreadState::BlockedIo if span.progress == Progress::PassDone => {
+                (format!("slept for {time} until its next pass"), None)
             }
-            ThreadState::WaitingGil => format!("{name} waited {time} for the GIL{}", at("at")),
-            ThreadState::HoldingNoCore => format!("{name} held the GIL for {time} with no core to run on"),
-            ThreadState::WaitingCore => format!("{name} waited {time} for a core"),
-            ThreadState::BlockedLock => format!("{name} waited {time} for a lock{}", at("at")),
-            ThreadState::BlockedPeer => format!("{name} waited {time} for another thread{}", at("at")),
-            ThreadState::BlockedIo => format!("{name} was blocked for {time}{}", at("in")),
-            ThreadState::HoldingBlocked => format!("{name} slept for {time} with the GIL{}", at("in")),
-            ThreadState::Holding => format!("{name} ran for {time} with the GIL"),
-            ThreadState::Running => format!("{name} ran for {time} without the GIL"),
-            ThreadState::Absent => format!("{name} had not started, or had finished"),
+            ThreadState::BlockedIo => (format!("was blocked for {time}"), Some("in")),
+            ThreadState::HoldingBlocked => (format!("slept for {time} with the GIL"), Some("in")),
+            ThreadState::Holding => (format!("ran for {time} with the GIL"), None),
+            ThreadState::Running if self.cast.threads[thread as usize].gil.is_some() => {
+                (format!("ran for {time} without the GIL"), None)
+            }
+            ThreadState::Running => (format!("ran for {time}"), None),
+            ThreadState::Absent => ("had not started, or had finished".to_owned(), None),
+        };
+        let name = Phrase::Name(self.name(thread).to_owned());
+        match link.zip(self.step_text(thread, span.progress)) {
+            Some((link, step)) => vec![
+                name,
+                Phrase::Plain(format!(" {deed} {link} ")),
+                Phrase::Code(step),
+                Phrase::Plain(ending.to_owned()),
+            ],
+            None => vec![name, Phrase::Plain(format!(" {deed}{ending}"))],
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Finds the causes of one wait.
 
-use std::cmp::Reverse;
-
 use super::Script;
 use super::attribution::{Ledger, Share};
 use super::cause::{Cause, CauseKind, Explanation, Place};
-use super::scene::Scene;
-use crate::events::{Event, Sink, ThreadId, ThreadState};
+use super::rounding::add_up;
+use super::scene::{Progress, Scene};
+use crate::analysis::Outcome;
+use crate::events::{Event, Sink, Stage, ThreadId, ThreadState};
 use crate::scenario::Scenario;
 use crate::sim::Sim;
 use crate::time::Nanos;
@@ -27,73 +27,87 @@ struct Watch {
     now: Nanos,
     span: Span,
     ended: bool,
+    /// The place is after a deadlock, so the span is the one instant that would last for ever.
+    endless: bool,
 }
 
-struct Span {
-    state: ThreadState,
+pub(super) struct Span {
+    pub state: ThreadState,
+    pub progress: Progress,
+    pub was_forced: bool,
+    /// It let go for a call, and a pending request makes it wait for a successor first.
+    pub is_before_call: bool,
     start: Nanos,
-    step: Option<u32>,
-    was_forced: bool,
     ledger: Ledger,
+}
+
+impl Span {
+    fn new(scene: &Scene, thread: ThreadId, start: Nanos) -> Self {
+        let own = scene.thread(thread);
+        Self {
+            state: scene.states.of(thread),
+            progress: own.progress,
+            was_forced: own.was_forced,
+            is_before_call: own.stage == Stage::AwaitingSuccessor,
+            start,
+            ledger: Ledger::default(),
+        }
+    }
 }
 
 impl Inquiry {
     /// Asks about the span of `place.thread`'s lane that has `place.at` in it.
     pub fn new(scenario: &Scenario, place: Place) -> Self {
         let sim = Sim::new(scenario, true);
-        let span = Span {
-            state: ThreadState::Absent,
-            start: 0,
-            step: None,
-            was_forced: false,
-            ledger: Ledger::default(),
-        };
-        let watch = Watch { place, scene: Scene::new(sim.cast()), now: 0, span, ended: false };
+        let scene = Scene::new(sim.cast());
+        let span = Span::new(&scene, place.thread, 0);
+        let watch = Watch { place, scene, now: 0, span, ended: false, endless: false };
         Self { script: Script { scenario: scenario.clone(), cast: sim.cast().clone() }, sim, watch }
     }
 
     /// Does about `events` more events. True once the explanation is ready.
     pub fn advance(&mut self, events: u64) -> bool {
         for _ in 0..events.div_ceil(STRIDE) {
-            if !self.watch.ended && self.sim.advance(STRIDE, &mut self.watch).is_some() {
-                self.watch.move_on_to(self.sim.now());
-                self.watch.ended = true;
-            }
             if self.watch.ended {
                 break;
+            }
+            if let Some(outcome) = self.sim.advance(STRIDE, &mut self.watch) {
+                self.watch.finish(self.sim.now(), outcome);
             }
         }
         self.watch.ended
     }
 
     pub fn explanation(self) -> Explanation {
-        let Self { script, watch: Watch { place: Place { thread, .. }, span, now: end, .. }, .. } = self;
-        let causes =
-            span.ledger.close().into_iter().map(|(blame @ (kind, culprit, _), Share { time, spans })| {
-                let held_up = matches!(
-                    kind,
-                    CauseKind::HolderNoCore
-                        | CauseKind::OwnerWaitingGil
-                        | CauseKind::OwnerNoCore
-                        | CauseKind::OwnerBlocked
-                );
-                let longest = spans.iter().max_by_key(|(start, end)| end - start).filter(|_| held_up);
-                let follow = culprit
-                    .zip(longest)
-                    .map(|(thread, &(start, end))| Place { thread, at: start.midpoint(end) });
-                Cause { kind, time, text: script.cause_text(blame), culprit, spans, follow }
-            });
-        let mut causes: Vec<Cause> = causes.collect();
-        causes.sort_by_key(|cause| Reverse(cause.time));
-        let Span { state, start, step, was_forced, .. } = span;
-        let unfinished = if self.sim.outcome().is_some() && end == self.sim.now() && !causes.is_empty() {
-            ", and the run ended there"
-        } else {
-            ""
+        let Self { script, sim, watch: Watch { place: Place { thread, .. }, mut span, now: end, endless, .. } } =
+            self;
+        let shares = std::mem::take(&mut span.ledger).close();
+        let times: Vec<Nanos> = shares.iter().map(|(_, share)| share.time).collect();
+        let (whole, parts) = match endless {
+            true => ("for ever".to_owned(), vec!["for ever".to_owned(); times.len()]),
+            false => add_up(end - span.start, &times),
         };
-        let summary =
-            format!("{}{unfinished}.", script.summary(thread, state, end - start, step, was_forced));
-        Explanation { thread, state, start, end, summary, causes }
+        let ending = match sim.outcome().filter(|_| end >= sim.now() && !shares.is_empty()) {
+            Some(Outcome::Deadlock) => ", and the run ended in deadlock.",
+            Some(_) => ", and the run ended there.",
+            None => ".",
+        };
+        let summary = script.summary(thread, &span, &whole, ending);
+        let causes = shares.into_iter().zip(parts).map(|((blame @ (kind, culprit, _), share), shown_time)| {
+            let Share { time, spans, pooled } = share;
+            let held_up = matches!(
+                kind,
+                CauseKind::HolderNoCore
+                    | CauseKind::OwnerWaitingGil
+                    | CauseKind::OwnerNoCore
+                    | CauseKind::OwnerBlocked
+            );
+            let longest = spans.iter().max_by_key(|(start, end)| end - start).filter(|_| held_up);
+            let follow =
+                culprit.zip(longest).map(|(thread, &(start, end))| Place { thread, at: start.midpoint(end) });
+            Cause { kind, time, shown_time, text: script.cause_text(blame, pooled), culprit, spans, follow }
+        });
+        Explanation { thread, state: span.state, start: span.start, end, summary, causes: causes.collect() }
     }
 }
 
@@ -110,17 +124,20 @@ impl Watch {
             if self.ended {
                 return;
             }
-            let scene = self.scene.thread(thread);
-            self.span = Span {
-                state,
-                start: self.now,
-                step: scene.step,
-                was_forced: scene.was_forced,
-                ledger: Ledger::default(),
-            };
+            self.span = Span::new(&self.scene, thread, self.now);
         }
         self.span.ledger.charge(&self.scene, thread, state, self.now, at);
         self.now = at;
+    }
+
+    fn finish(&mut self, end: Nanos, outcome: Outcome) {
+        self.move_on_to(end);
+        self.endless = outcome == Outcome::Deadlock && self.place.at >= end;
+        if self.endless {
+            self.span = Span::new(&self.scene, self.place.thread, end);
+            self.move_on_to(end + 1);
+        }
+        self.ended = true;
     }
 }
 

@@ -7,16 +7,20 @@ mod cause;
 mod inquiry;
 mod moment;
 mod narration;
+mod opening;
+mod rounding;
 mod scene;
 mod stepper;
 
 pub use cause::{Cause, CauseKind, Explanation, Place};
 pub use inquiry::Inquiry;
 pub use moment::{CodeLine, CoreMoment, GilMoment, Moment, StatementMoment, ThreadMoment, Waiter};
+pub use opening::notable_wait;
 pub use stepper::Stepper;
 
 use crate::events::{Cast, Role, ThreadId};
 use crate::scenario::{Action, Scenario, Step};
+use scene::Progress;
 
 /// What is needed to put a replay into words.
 struct Script {
@@ -29,14 +33,18 @@ impl Script {
         &self.cast.threads[thread as usize].name
     }
 
-    fn step(&self, thread: ThreadId, step: Option<u32>) -> Option<&Step> {
+    fn step(&self, thread: ThreadId, progress: Progress) -> Option<&Step> {
+        let Progress::Step(step) = progress else { return None };
         let Role::Group(group) = self.cast.threads[thread as usize].role else { return None };
-        self.scenario.steps_of(&self.scenario.threads[group]).nth(step? as usize)
+        self.scenario.steps_of(&self.scenario.threads[group]).nth(step as usize)
     }
 
     /// The author's label for a step, or else its short form.
-    fn step_text(&self, thread: ThreadId, step: Option<u32>) -> Option<String> {
-        let Step { label, action, .. } = self.step(thread, step)?;
+    fn step_text(&self, thread: ThreadId, progress: Progress) -> Option<String> {
+        if progress == Progress::Replying {
+            return Some("send".to_owned());
+        }
+        let Step { label, action, .. } = self.step(thread, progress)?;
         let short_form = || {
             if matches!(action, Action::Repeat { .. }) { action.key().to_owned() } else { action.to_string() }
         };

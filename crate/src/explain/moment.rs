@@ -3,11 +3,15 @@
 use serde::Serialize;
 
 use super::Script;
-use super::scene::{Cpu, GilScene, Scene};
+use super::scene::{Cpu, GilScene, Progress, Scene};
+use crate::chart::look::doing;
 use crate::events::{CoreId, Role, ThreadId, ThreadState};
 use crate::scenario::{Access, Action, GilKind, Instruction};
 use crate::sim::Sim;
 use crate::time::Nanos;
+
+/// No more threads than this are described one by one.
+const MOST_FEATURED: usize = 6;
 
 /// Threads are indices into the cast.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,14 +19,27 @@ use crate::time::Nanos;
 pub struct Moment {
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub at: Nanos,
-    /// The last protocol event, in a sentence, and the thread that it was about.
-    pub narration: Option<(String, ThreadId)>,
+    /// The last protocol event.
+    pub narration: Option<Narration>,
+    /// Nothing happens after this.
+    pub is_last: bool,
     pub gils: Vec<GilMoment>,
     pub cores: Vec<CoreMoment>,
     /// Real-time threads, and all under a textbook scheduler, wait for any core in this one queue.
     pub shared_queue: Vec<ThreadId>,
+    /// Every thread, or in a crowd the few that matter most just now.
     pub threads: Vec<ThreadMoment>,
+    /// The statements that those threads are in.
+    pub statements: Vec<StatementMoment>,
     pub code: Vec<CodeLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Narration {
+    pub at: Nanos,
+    pub thread: ThreadId,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,23 +77,35 @@ pub struct CoreMoment {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ThreadMoment {
+    pub thread: ThreadId,
     pub state: ThreadState,
+    /// That state in words.
+    pub doing: &'static str,
     pub step: Option<String>,
-    pub statement: Option<StatementMoment>,
 }
 
-/// As of the thread's last stop: the passes between two stops are done in bulk.
+/// As of each thread's last stop: the passes between two stops are done in bulk.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StatementMoment {
     pub instructions: Vec<Instruction>,
-    /// The one that it has just run.
+    /// If the statement uses it.
+    pub counter: Option<u64>,
+    pub cursors: Vec<Cursor>,
+    /// Which interpreter's counter that is.
+    #[serde(skip)]
+    interpreter: (usize, Option<usize>),
+}
+
+/// Where one thread is in a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cursor {
+    pub thread: ThreadId,
+    /// The instruction that it has just run.
     pub last_run: Option<u8>,
     /// The value that it has loaded from the counter and not yet stored back.
-    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
     pub loaded: Option<u64>,
-    #[cfg_attr(feature = "typescript", ts(type = "number"))]
-    pub counter: u64,
 }
 
 /// A line of the GIL's algorithm, and the threads that are on it.
@@ -88,17 +117,18 @@ pub struct CodeLine {
 }
 
 impl Script {
-    pub(super) fn instructions(&self, thread: ThreadId, step: Option<u32>) -> Option<Vec<Instruction>> {
-        let Action::Statement { statement, .. } = self.step(thread, step)?.action else { return None };
+    pub(super) fn instructions(&self, thread: ThreadId, progress: Progress) -> Option<Vec<Instruction>> {
+        let Action::Statement { statement, .. } = self.step(thread, progress)?.action else { return None };
         Some(statement.instructions(self.scenario.interpreter.python))
     }
 
-    pub(super) fn moment(&self, scene: &Scene, at: Nanos, narration: Option<(String, ThreadId)>) -> Moment {
+    pub(super) fn moment(&self, scene: &Scene, at: Nanos, narration: Option<Narration>, is_last: bool) -> Moment {
+        let featured = featured(scene, narration.as_ref().map(|narration| narration.thread));
         let threads = || 0..scene.threads.len() as ThreadId;
         let queue = |core: Option<CoreId>| {
             let mut queue: Vec<ThreadId> =
                 threads().filter(|&thread| scene.thread(thread).cpu == Cpu::Queued(core)).collect();
-            queue.sort_by_key(|&thread| scene.thread(thread).queued_nth);
+            queue.sort_unstable_by_key(|&thread| scene.thread(thread).queued_nth);
             queue
         };
         let runs_python = |&thread: &ThreadId| {
@@ -115,6 +145,7 @@ impl Script {
         Moment {
             at,
             narration,
+            is_last,
             gils: self.gils(scene, at),
             cores: scene
                 .cores
@@ -123,7 +154,8 @@ impl Script {
                 .map(|(&running, core)| CoreMoment { running, queue: queue(Some(core)) })
                 .collect(),
             shared_queue: queue(None),
-            threads: threads().map(|thread| self.thread(scene, thread)).collect(),
+            threads: featured.iter().map(|&thread| self.thread(scene, thread)).collect(),
+            statements: self.statements(scene, &featured),
             code: code.collect(),
         }
     }
@@ -154,8 +186,20 @@ impl Script {
 
     fn thread(&self, scene: &Scene, thread: ThreadId) -> ThreadMoment {
         let (own, state) = (scene.thread(thread), scene.states.of(thread));
-        let step = own.step.filter(|_| state != ThreadState::Absent);
-        let statement = self.instructions(thread, step).map(|instructions| {
+        let doing = match (state, own.progress) {
+            (ThreadState::Absent, Progress::PassDone) => "finished",
+            _ => doing(state, own.gil.is_some())[0],
+        };
+        let step = self.step_text(thread, own.progress).filter(|_| state != ThreadState::Absent);
+        ThreadMoment { thread, state, doing, step }
+    }
+
+    /// Threads that run the same instructions on the same counter share a listing.
+    fn statements(&self, scene: &Scene, threads: &[ThreadId]) -> Vec<StatementMoment> {
+        let mut statements: Vec<StatementMoment> = Vec::new();
+        for &thread in threads {
+            let own = scene.thread(thread);
+            let Some(instructions) = self.instructions(thread, own.progress) else { continue };
             let index_of =
                 |access| instructions.iter().position(|instruction| instruction.counter == Some(access));
             let window = index_of(Access::Read).zip(index_of(Access::Write));
@@ -163,13 +207,32 @@ impl Script {
                 .instruction
                 .zip(window)
                 .is_some_and(|(last, (read, write))| (read..write).contains(&last.into()));
-            StatementMoment {
-                last_run: own.instruction,
-                loaded: own.loaded.filter(|_| in_window),
-                counter: scene.counters.get(&(own.process, own.gil)).copied().unwrap_or(0),
-                instructions,
+            let cursor = Cursor { thread, last_run: own.instruction, loaded: own.loaded.filter(|_| in_window) };
+            let interpreter = (own.process, own.gil);
+            let is_shared =
+                |other: &&mut StatementMoment| other.interpreter == interpreter && other.instructions == instructions;
+            if let Some(shared) = statements.iter_mut().find(is_shared) {
+                shared.cursors.push(cursor);
+            } else {
+                let counter = window.map(|_| scene.counters.get(&interpreter).copied().unwrap_or(0));
+                statements.push(StatementMoment { instructions, counter, cursors: vec![cursor], interpreter });
             }
-        });
-        ThreadMoment { state, step: self.step_text(thread, step), statement }
+        }
+        statements
     }
+}
+
+/// The narrated thread, then holders, then those on cores, then the first of the rest; in the cast's order.
+fn featured(scene: &Scene, narrated: Option<ThreadId>) -> Vec<ThreadId> {
+    let holders = scene.gils.iter().filter_map(|gil| gil.holder);
+    let running = scene.cores.iter().flatten().copied();
+    let mut featured = Vec::new();
+    for thread in narrated.into_iter().chain(holders).chain(running).chain(0..scene.threads.len() as ThreadId) {
+        if let Err(place) = featured.binary_search(&thread)
+            && featured.len() < MOST_FEATURED
+        {
+            featured.insert(place, thread);
+        }
+    }
+    featured
 }

@@ -1,7 +1,7 @@
 //! One sentence for each event of the protocol.
 
 use super::Script;
-use super::scene::Scene;
+use super::scene::{Progress, Scene};
 use crate::events::{Detail, Event};
 use crate::scenario::GilKind;
 use crate::time::{Nanos, readable};
@@ -42,7 +42,8 @@ impl Script {
         let (name, own) = (self.name(thread), scene.thread(thread));
         let gil = scene.gil_of(thread).cloned().unwrap_or_default();
         let holder = gil.holder.map_or("another thread", |holder| self.name(holder));
-        let step = self.step_text(thread, own.step).unwrap_or_else(|| "its reply".to_owned());
+        let step = self.step_text(thread, own.progress).unwrap_or_default();
+        let is_contended = || scene.threads.iter().any(|other| other.gil == own.gil && other.waiting.is_some());
         let with_gil = if gil.holder == Some(thread) { ", with the GIL in hand" } else { "" };
         Some(match event {
             Event::OnCore { core, .. } => format!("{name} gets core {core}{with_gil}."),
@@ -51,11 +52,15 @@ impl Script {
             }
             Event::OffCore { core, .. } => format!("{name} leaves core {core}."),
             Event::Exited { .. } => format!("{name} finishes."),
-            Event::GilTaken { .. } if gil.last_holder == Some(thread) => {
-                format!("{name} takes the GIL back before anyone else gets to it.")
+            Event::GilTaken { .. } if gil.last_holder == Some(thread) && own.waiting.is_none() && is_contended() => {
+                format!("{name} takes the GIL back before any waiter gets to it.")
             }
             Event::GilTaken { .. } => format!("{name} takes the GIL."),
-            Event::GilDropped { .. } if !own.was_forced => format!("{name} lets go of the GIL at {step}."),
+            Event::GilDropped { .. } if !own.was_forced => match own.progress {
+                Progress::Starting => format!("{name} lets go of the GIL."),
+                Progress::PassDone => format!("{name} has been through its steps, and lets go of the GIL."),
+                _ => format!("{name} lets go of the GIL for “{step}”."),
+            },
             Event::GilDropped { .. } => match self.scenario.interpreter.gil_kind() {
                 GilKind::Old => format!("{name} reaches a check, and releases the GIL."),
                 _ if gil.drop_request => format!("{name} sees the request, and drops the GIL."),
@@ -64,14 +69,17 @@ impl Script {
             Event::SwitchAcknowledged { .. } => {
                 format!("{name} sees that another thread has taken the GIL, and may go on.")
             }
+            Event::GilTimedOut { .. } if gil.holder.is_some() && gil.switch_number != own.slept_at_switch => {
+                format!("The timeout of {name} runs out, but the GIL changed hands meanwhile, so it may not ask.")
+            }
             Event::GilTimedOut { .. } => format!("The timeout of {name} runs out."),
             Event::DropRequested { .. } => format!("{name} asks {holder} to drop the GIL."),
             Event::FutileWake { .. } => format!("{name} wakes in vain: {holder} has the GIL."),
             Event::HandOffLost { .. } => format!("It was {name} that asked, but {holder} got the GIL."),
             Event::HeldCall { begins: true, .. } => {
-                format!("{name} begins {step}, which nothing can cut short.")
+                format!("{name} begins “{step}”, and keeps the GIL until it returns.")
             }
-            Event::HeldCall { .. } => format!("{name} returns from {step}."),
+            Event::HeldCall { .. } => format!("{name} returns from “{step}”."),
             Event::SignalArrived { .. } => format!("Ctrl-C arrives. Only {name} can handle it."),
             Event::UpdateLost { .. } => {
                 format!("{name} stores a value based on a stale read, and wipes out another thread's work.")
@@ -82,16 +90,16 @@ impl Script {
             Event::DeadlineMissed { .. } => format!("{name} ends a pass after its deadline."),
             Event::Detail { detail, .. } => match detail {
                 Detail::SleepsForGilUntil(timeout) => {
-                    format!("{name} waits for {holder}, with a timeout of {}.", readable(timeout - at))
+                    format!("{name} waits for the GIL, with a timeout of {}.", readable(timeout - at))
                 }
-                Detail::SleepsForGil => format!("{name} waits until {holder} wakes it."),
+                Detail::SleepsForGil => format!("{name} sleeps until a release of the GIL wakes it."),
                 Detail::AwaitsSuccessor => {
                     format!("{name} must now wait until another thread has taken the GIL.")
                 }
-                Detail::OwnsLock(_) => format!("{name} gets the lock at {step}."),
+                Detail::OwnsLock(_) => format!("{name} gets the lock at “{step}”."),
                 Detail::ReleasedLock(_) => format!("{name} releases the lock."),
                 Detail::Instruction(index) => {
-                    let instruction = *self.instructions(thread, own.step)?.get(usize::from(index))?;
+                    let instruction = *self.instructions(thread, own.progress)?.get(usize::from(index))?;
                     format!(
                         "{name} has just run {}.",
                         format!("{} {}", instruction.name, instruction.argument).trim_end()

@@ -27,6 +27,16 @@ pub enum Cpu {
     On(CoreId),
 }
 
+/// How far a thread has got through its steps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Starting,
+    Step(u32),
+    /// Sending the reply that ends a `serve`.
+    Replying,
+    PassDone,
+}
+
 #[derive(Clone)]
 pub struct ThreadScene {
     pub gil: Option<usize>,
@@ -41,7 +51,9 @@ pub struct ThreadScene {
     /// Its last release was not its own choice.
     pub was_forced: bool,
     pub in_held_call: bool,
-    pub step: Option<u32>,
+    pub progress: Progress,
+    /// The switch number when its last timeout began.
+    pub slept_at_switch: u64,
     pub wanted_lock: Option<usize>,
     pub instruction: Option<u8>,
     pub loaded: Option<u64>,
@@ -73,7 +85,8 @@ impl Scene {
             waiting: None,
             was_forced: false,
             in_held_call: false,
-            step: None,
+            progress: Progress::Starting,
+            slept_at_switch: 0,
             wanted_lock: None,
             instruction: None,
             loaded: None,
@@ -152,15 +165,17 @@ impl Scene {
                 (scene.stage, gil.drop_request, gil.holder_asked) = (Stage::Requesting, true, true)
             }
             Event::FutileWake { .. } => (scene.stage, scene.waiting) = (Stage::WokenInVain, None),
+            Event::LoopDone { .. } => scene.progress = Progress::PassDone,
             Event::HeldCall { begins, .. } => scene.in_held_call = begins,
             Event::Detail { detail, .. } => match detail {
                 Detail::Queued(core) => (scene.cpu, scene.queued_nth) = (Cpu::Queued(core), self.arrivals),
                 Detail::Step(step) => {
-                    (scene.stage, scene.step, scene.instruction, scene.loaded) =
-                        (Stage::Calling, step, None, None)
+                    scene.progress = step.map_or(Progress::Replying, Progress::Step);
+                    (scene.stage, scene.instruction, scene.loaded) = (Stage::Calling, None, None)
                 }
                 Detail::Evaluating => scene.stage = Stage::Evaluating,
                 Detail::SleepsForGilUntil(timeout) => {
+                    scene.slept_at_switch = gil.switch_number;
                     (scene.stage, scene.waiting) = (Stage::Sleeping, Some((self.arrivals, Some(timeout))))
                 }
                 Detail::SleepsForGil => {

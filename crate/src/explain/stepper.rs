@@ -5,10 +5,10 @@
 use std::collections::VecDeque;
 
 use super::Script;
-use super::moment::Moment;
+use super::moment::{Moment, Narration};
 use super::narration::is_protocol_event;
 use super::scene::Scene;
-use crate::events::{Event, Sink, ThreadId, ThreadState};
+use crate::events::{Event, Sink, Stage, ThreadId, ThreadState};
 use crate::scenario::Scenario;
 use crate::sim::Sim;
 use crate::time::Nanos;
@@ -137,11 +137,19 @@ impl Stepper {
         let (mut scene, mut narration) = (self.tape.first_scene.clone(), None);
         for (index, &Entry { at, event, .. }) in self.tape.entries.range(..done).enumerate() {
             if Some(index) == last_stop {
-                narration = self.script.narrate(at, event, &scene).zip(event.thread());
+                let told = self.script.narrate(at, event, &scene).zip(event.thread());
+                narration = told.map(|(text, thread)| Narration { at, thread, text });
             }
             scene.apply(at, event);
         }
-        self.script.moment(&scene, self.at, narration)
+        // A willing drop takes no time of its own, so only a playhead that is right on it finds the thread there.
+        if let Some(&Entry { at, event: Event::GilDropped { thread, .. }, .. }) = self.tape.entries.range(..done).next_back()
+            && at == self.at
+        {
+            scene.threads[thread as usize].stage = Stage::Dropping;
+        }
+        let is_last = self.sim.outcome().is_some() && self.position == self.tape.end() && self.at == self.sim.now();
+        self.script.moment(&scene, self.at, narration, is_last)
     }
 
     fn arrive(&mut self, position: u64, at: Nanos) {

@@ -90,6 +90,10 @@ impl Study {
         self.result.as_ref().map(|(report, _)| report)
     }
 
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }

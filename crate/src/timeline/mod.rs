@@ -18,7 +18,7 @@ pub use excerpt::Excerpt;
 pub use lane::{CLASSES, Lane, Piece, Span, Totals};
 pub use marks::{Mark, Marks};
 pub use pool::pools;
-pub use tenant::{TEAMS, Tenant};
+pub use tenant::{TEAMS, Tenant, deal};
 
 use crate::events::{Cast, Event, GilId, Sink, ThreadId, ThreadState};
 use crate::time::Nanos;

@@ -4,9 +4,11 @@ mod accuracy;
 mod api;
 mod canvas;
 mod editing;
+mod explaining;
 mod playground;
 mod pointing;
 mod real;
+mod plots;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -215,6 +215,10 @@ impl Playground {
         Layout::new(self.study.timeline().cast(), self.width, &self.pages)
     }
 
+    pub(super) fn scenario(&self) -> &Scenario {
+        self.study.scenario()
+    }
+
     pub(super) fn chart(&self) -> Chart<'_> {
         self.camera.chart(&self.study, self.layout(), self.theme)
     }

@@ -1,0 +1,83 @@
+/** The Figures tab: plots of the whole run, each with its facts as a sentence and a table. */
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { Caption } from "#types";
+import { CensusReplay, type Plots } from "#wasm";
+import { ReplayPanel } from "./replay-panel.ts";
+import { darkScheme, watchScreen } from "./screen.ts";
+
+function tableView({ title, table: [headings, ...rows] }: Caption): TemplateResult {
+  const row = ([name, ...cells]: string[]): TemplateResult =>
+    html`<tr><th scope="row"><bdi>${name}</bdi></th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  return html`<details>
+    <summary>As a table</summary>
+    <div tabindex="0" role="group" aria-label="${title}, as a table">
+      <table>
+        <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+        <tbody>${rows.map(row)}</tbody>
+      </table>
+    </div>
+  </details>`;
+}
+
+function plotView(caption: Caption): TemplateResult {
+  const isEmpty = caption.table.length < 2;
+  return html`<div class="plot">
+    <h2>${caption.title}</h2>
+    <p>${caption.summary}</p>
+    <div><canvas role="img" aria-label="Plot: ${caption.title}. Its table follows." ?hidden=${isEmpty}></canvas></div>
+    ${isEmpty ? nothing : tableView(caption)}
+  </div>`;
+}
+
+@customElement("gil-plots")
+export class PlotsPanel extends ReplayPanel {
+  @state() private captions: Caption[] = [];
+  @state() private isCurrent = false;
+  private replay?: CensusReplay;
+  private plots?: Plots;
+
+  protected override dropReplay(): void {
+    this.replay?.free();
+    this.replay = undefined;
+    this.isCurrent = false;
+  }
+
+  protected override opened(): void {
+    if (this.isCurrent || this.replay) return;
+    const replay = new CensusReplay(this.chart.playground);
+    this.replay = replay;
+    this.work(replay, () => {
+      this.replay = undefined;
+      this.plots?.free();
+      this.plots = replay.into_plots();
+      this.captions = this.plots.captions();
+      this.isCurrent = true;
+    });
+  }
+
+  protected override firstUpdated(): void {
+    super.firstUpdated();
+    // Drawing changes the size that is being watched, so it waits for the next frame.
+    watchScreen(this, () => requestAnimationFrame(() => this.draw()));
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (changed.has("captions")) this.draw();
+  }
+
+  private draw(): void {
+    for (const [index, canvas] of this.querySelectorAll("canvas").entries()) {
+      const room = canvas.parentElement?.clientWidth;
+      if (!this.plots || !room) return;
+      const [width, height] = this.plots.draw(index, canvas, room, devicePixelRatio, darkScheme.matches);
+      Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    }
+  }
+
+  protected override render(): TemplateResult {
+    return html`<div class=${this.isCurrent ? "plots" : "plots stale"} aria-busy=${!this.isCurrent}>
+      ${this.captions.length ? this.captions.map(plotView) : html`<p>Replaying the run…</p>`}
+    </div>`;
+  }
+}

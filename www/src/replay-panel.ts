@@ -1,0 +1,83 @@
+/** What the tabs that replay the run share: they work only while open, in slices, and an edit drops their work. */
+import { html, type PropertyValues, type TemplateResult } from "lit";
+import { property, state } from "lit/decorators.js";
+import type { Story } from "#types";
+import type { Chart } from "./chart.ts";
+import { Part } from "./element.ts";
+import { Runner } from "./runner.ts";
+
+export interface Replay {
+  advance(events: number): boolean;
+}
+
+export abstract class ReplayPanel extends Part {
+  @property({ attribute: false }) chart!: Chart;
+  /** Stands for the finished run. There is none while one is going. */
+  @property({ attribute: false }) run?: Story;
+  @state() protected isOpen = false;
+  @state() private job?: { replay: Replay; done: () => void };
+
+  /** Each thread's name and colour in the run that is shown, which may be the last one. */
+  protected roster: [string, string][] = [];
+
+  private readonly runner = new Runner(
+    {
+      advance: (events) => {
+        const { job } = this;
+        if (job && this.isOpen && job.replay.advance(events)) {
+          this.job = undefined;
+          job.done();
+        }
+        return !this.job || !this.isOpen;
+      },
+    },
+    () => {},
+  );
+
+  /** Frees what belongs to the last run. */
+  protected abstract dropReplay(): void;
+
+  /** Called when the tab is open on a finished run, and either of those is news. */
+  protected abstract opened(): void;
+
+  protected get isWorking(): boolean {
+    return this.job !== undefined;
+  }
+
+  protected get isReady(): boolean {
+    return this.isOpen && this.run !== undefined;
+  }
+
+  /** Advances `replay` to its end, in place of any other. */
+  protected work(replay: Replay, done: () => void): void {
+    this.job = { replay, done };
+    this.runner.resume();
+  }
+
+  protected stopWork(): void {
+    this.job = undefined;
+  }
+
+  protected override firstUpdated(): void {
+    // A closed tab has no size.
+    new ResizeObserver(() => {
+      this.isOpen = this.clientWidth > 0;
+    }).observe(this);
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has("run")) {
+      this.stopWork();
+      this.dropReplay();
+    }
+    if (this.isReady && (changed.has("run") || changed.has("isOpen"))) {
+      this.opened();
+      this.runner.resume();
+    }
+  }
+
+  protected threadChip(thread: number): TemplateResult {
+    const [name, color] = this.roster[thread];
+    return html`<span class="chip" .style=${`--thread: ${color}`}><bdi>${name}</bdi></span>`;
+  }
+}

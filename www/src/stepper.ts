@@ -1,0 +1,186 @@
+/** The "Step through" tab: moves the playhead, and shows the machine there. Emits `playing`. */
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { Moment } from "#types";
+import { readable_time, StepReplay } from "#wasm";
+import { MachineView } from "./machine.ts";
+import { ReplayPanel } from "./replay-panel.ts";
+import { type Move, transportView } from "./transport.ts";
+
+/** Each second, so many protocol events, or so many nanoseconds of the run. */
+type Speed = { events: number; nanos?: undefined } | { events?: undefined; nanos: number };
+
+const SPEEDS: Speed[] = [
+  ...[0.5, 1, 4].map((events) => ({ events })),
+  ...[1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9].map((nanos) => ({ nanos })),
+];
+const FRAME_MS = 16;
+/** With reduced motion the playhead jumps this often, and does not glide. */
+const JUMP_MS = 500;
+const SCRUB_STOPS = 1000;
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+function speedName({ events, nanos }: Speed): string {
+  if (nanos !== undefined) return `${readable_time(nanos)} a second`;
+  return events > 1 ? `${events} events a second` : `An event every ${1 / events} s`;
+}
+
+const clock = (at: number): string => `${(at / 1e6).toFixed(6)} ms`;
+
+@customElement("gil-stepper")
+export class Stepper extends ReplayPanel {
+  @state() private moment?: Moment;
+  @state() private playing = false;
+  @state() private speed = SPEEDS[1];
+  @state() private showsAll = false;
+  private replay?: StepReplay;
+  /** The replay that `moment`, `roster` and `elapsed` come from. */
+  private shownReplay?: StepReplay;
+  private elapsed = 0;
+  /** Moves wait their turn, because each starts from where the last one ended. */
+  private moves: ((replay: StepReplay) => void)[] = [];
+  /** Where a seek that is under way is going. */
+  private target?: number;
+  private timer?: number;
+
+  move(move: Move): void {
+    if (move === "toggle") {
+      if (!this.playing && this.moment?.is_last) this.seek(0);
+      this.setPlaying(!this.playing);
+    } else {
+      this.setPlaying(false);
+      this.moves.push((replay) => (move === "next" ? replay.next_event() : replay.previous_event()));
+    }
+    this.proceed();
+  }
+
+  /** Takes the place of any moves that are not yet made. */
+  seek(at: number): void {
+    this.stopWork();
+    this.target = at;
+    this.moves = [(replay) => replay.seek(at)];
+    this.proceed();
+  }
+
+  protected override dropReplay(): void {
+    this.replay?.free();
+    this.replay = undefined;
+    this.moves = [];
+    this.target = undefined;
+    this.setPlaying(false);
+  }
+
+  protected override opened(): void {
+    if (this.replay) {
+      this.chart.playhead = this.target ?? this.moment?.at ?? null;
+    } else {
+      const { playground, selection } = this.chart;
+      const at = this.target ?? selection?.start ?? playground.notable_wait()?.at ?? 0;
+      this.replay = new StepReplay(playground);
+      this.moves.unshift((replay) => replay.seek(at));
+    }
+    this.proceed();
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    if (changed.get("isOpen") === true) {
+      this.setPlaying(false);
+      this.chart.playhead = null;
+    }
+  }
+
+  private setPlaying(playing: boolean): void {
+    clearTimeout(this.timer);
+    if (playing === this.playing) return;
+    this.playing = playing;
+    this.emit<boolean>("playing", playing);
+  }
+
+  private proceed(): void {
+    const { replay } = this;
+    if (!replay || !this.isReady || this.isWorking) return;
+    clearTimeout(this.timer);
+    const move = this.moves.shift();
+    if (move) {
+      move(replay);
+      this.work(replay, () => this.arrive(replay));
+    } else if (this.playing) {
+      this.playOn();
+    }
+  }
+
+  private arrive(replay: StepReplay): void {
+    const moment: Moment = replay.moment();
+    if (this.shownReplay !== replay) {
+      this.shownReplay = replay;
+      this.roster = this.chart.playground.roster();
+      this.elapsed = this.chart.playground.elapsed();
+    }
+    this.moment = moment;
+    this.target = undefined;
+    this.chart.playhead = moment.at;
+    if (moment.is_last) this.setPlaying(false);
+    this.proceed();
+  }
+
+  private playOn(): void {
+    const { events, nanos } = this.speed;
+    const [since, from] = [performance.now(), this.moment?.at ?? 0];
+    const next = (replay: StepReplay): void => {
+      if (nanos === undefined) replay.next_event();
+      else replay.seek(from + (nanos * Math.min(performance.now() - since, 2 * JUMP_MS)) / 1000);
+    };
+    const frame = reducedMotion.matches ? JUMP_MS : FRAME_MS;
+    const pause = events === undefined ? frame : 1000 / events;
+    this.timer = window.setTimeout(() => {
+      this.moves.push(next);
+      this.proceed();
+    }, pause);
+  }
+
+  private onScrub({ target }: Event): void {
+    this.seek(Math.round(((target as HTMLInputElement).valueAsNumber / SCRUB_STOPS) * this.elapsed));
+  }
+
+  private onSpeed({ target }: Event): void {
+    this.speed = SPEEDS[(target as HTMLSelectElement).selectedIndex];
+    this.proceed();
+  }
+
+  private renderNarration({ at, narration, is_last }: Moment): TemplateResult {
+    const age = narration && at > narration.at ? `${readable_time(at - narration.at)} ago: ` : "";
+    const color = narration ? this.roster[narration.thread][1] : "var(--edge)";
+    // A screen reader could not keep up with anything quicker.
+    const isSpoken = !this.playing || (this.speed.events ?? Infinity) <= 1;
+    return html`<p class="narration" .style=${`--thread: ${color}`} aria-live=${isSpoken ? "polite" : "off"}
+      aria-atomic="true"><span><span class="age">${age}</span>${narration?.text ?? "No thread has made a move lately."}
+      ${is_last ? "The run ends here." : nothing}</span></p>`;
+  }
+
+  protected override render(): TemplateResult {
+    const { moment } = this;
+    const at = this.target ?? moment?.at ?? 0;
+    const busy = this.isWorking || !this.run;
+    const machine = new MachineView(
+      (thread) => this.threadChip(thread),
+      this.showsAll,
+      () => {
+        this.showsAll = !this.showsAll;
+      },
+    );
+    return html`<div class="player">
+        ${transportView(this.playing, (move) => this.move(move))}
+        <input type="range" aria-label="Playhead" max=${SCRUB_STOPS} aria-valuetext=${readable_time(at)}
+          .value=${String(Math.round((SCRUB_STOPS * at) / (this.elapsed || 1)))} @input=${this.onScrub} />
+        <span class="clock">${clock(at)}</span>
+        <select aria-label="Speed" @change=${this.onSpeed}>
+          ${SPEEDS.map((speed) => html`<option ?selected=${speed === this.speed}>${speedName(speed)}</option>`)}
+        </select>
+      </div>
+      <div class=${busy ? "stale" : ""} aria-busy=${busy}>
+        ${moment ? [this.renderNarration(moment), machine.render(moment)] : html`<p>Replaying the run…</p>`}
+      </div>`;
+  }
+}
