@@ -20,13 +20,17 @@ fn explain(scenario: &Scenario, place: Place) -> Explanation {
 }
 
 fn summary(wait: &Explanation) -> String {
-    wait.summary.iter().map(|(Phrase::Plain(text) | Phrase::Name(text) | Phrase::Code(text))| &**text).collect()
+    wait.summary
+        .iter()
+        .map(|(Phrase::Plain(text) | Phrase::Name(text) | Phrase::Code(text))| &**text)
+        .collect()
 }
 
 /// The first time in a text, counted in its last digit. One that is only bounded counts as nothing.
 fn written(text: &str) -> u64 {
     let words: Vec<&str> = text.split(' ').collect();
-    let time = words.windows(2).find(|pair| ["ns", "µs", "ms", "s"].contains(&pair[1].trim_end_matches([',', '.'])));
+    let time =
+        words.windows(2).find(|pair| ["ns", "µs", "ms", "s"].contains(&pair[1].trim_end_matches([',', '.'])));
     time.unwrap()[0].replace('.', "").parse().unwrap_or(0)
 }
 
@@ -138,7 +142,8 @@ fn a_lock_wait_leads_to_its_owners_wait_for_the_gil() {
 
 #[test]
 fn a_wait_is_not_put_down_to_a_step_that_is_over_or_not_begun() {
-    let periodic = with(&forever("tick", json!([{"python": "100us"}])), json!({"period": "20ms", "start": "1ms"}));
+    let periodic =
+        with(&forever("tick", json!([{"python": "100us"}])), json!({"period": "20ms", "start": "1ms"}));
     let waits = waits(&json!({"threads": [periodic, busy("cruncher")]}), 0, ThreadState::WaitingGil);
     assert!(summary(&waits[0]).ends_with("before it could start."));
     assert!(summary(&waits[1]).ends_with("before its next pass."));
@@ -154,9 +159,7 @@ fn a_wait_in_a_crowd_has_a_short_list_of_causes() {
 
 #[test]
 fn a_deadlock_can_be_followed_round() {
-    let taker = |name, first, second| {
-        json!({"name": name, "steps": [{"acquire": first}, {"io": "1ms"}, {"acquire": second}, {"release": second}, {"release": first}]})
-    };
+    let taker = |name, first, second| json!({"name": name, "steps": [{"acquire": first}, {"io": "1ms"}, {"acquire": second}, {"release": second}, {"release": first}]});
     let scenario = scenario(&json!({"threads": [taker("a", "x", "y"), taker("b", "y", "x")]}));
     let first = explain(&scenario, Place { thread: 0, at: 10_000_000 });
     assert_eq!(summary(&first), "a waited for ever for a lock at acquire y, and the run ended in deadlock.");
@@ -171,12 +174,12 @@ fn every_example_with_a_wait_opens_on_one() {
         while !study.advance(u64::MAX) {}
         let (timeline, view) = (study.timeline(), study.opening_view());
         let range = view.map_or(0..timeline.end(), |view| view.range());
-        let Some(place) = notable_wait(timeline, study.annotation(view).as_ref(), range) else {
+        let Some(span) = notable_wait(timeline, study.annotation(view).as_ref(), range) else {
             let mut states = (0..timeline.cast().threads.len()).flat_map(|thread| timeline.states(thread));
             assert!(!states.any(|(start, end, state)| start < end && is_wait(state)), "{}", preset.name);
             continue;
         };
-        let wait = explain(&preset.scenario(), place);
+        let wait = explain(&preset.scenario(), Place { thread: span.thread as ThreadId, at: span.end - 1 });
         assert!(!wait.causes.is_empty(), "{}", preset.name);
     }
 }

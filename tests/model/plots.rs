@@ -33,7 +33,8 @@ fn svg(results: &Results, plot: usize, width: f64) -> String {
 #[test]
 fn a_run_that_can_be_worked_out_on_paper_is_described_exactly() {
     let worker = forever("worker", json!([{"python": "1ms"}, {"io": "3ms"}]));
-    let config = json!({"duration": "4s", "machine": {"profile": "textbook", "cores": 2}, "threads": [worker]});
+    let config =
+        json!({"duration": "4s", "machine": {"profile": "textbook", "cores": 2}, "threads": [worker]});
     let [states, usage, throughput, latency] = captions(&config);
     assert_eq!(states.table, [["Thread", "holds the GIL", "is blocked"], ["worker", "25%", "75%"]]);
     assert_eq!(usage.summary, "The GIL is held 25% of the time. The 2 cores are busy 12.5% of the time.");
@@ -54,7 +55,10 @@ fn throughput_falls_when_a_competitor_starts() {
 #[test]
 fn a_pool_is_one_bar_and_names_stay_text() {
     let config = json!({"duration": "50ms", "threads": [with(&busy("<b>"), json!({"count": 1_000}))]});
-    assert_eq!(captions(&config)[0].table[1..].iter().map(|row| &row[0]).collect::<Vec<_>>(), ["<b> × 1,000"]);
+    assert_eq!(
+        captions(&config)[0].table[1..].iter().map(|row| &row[0]).collect::<Vec<_>>(),
+        ["<b> × 1,000"]
+    );
     assert!(svg(&results(&config), 0, 600.0).contains("&lt;b&gt; × 1,000"));
 }
 

@@ -87,6 +87,8 @@ fn the_narration_and_the_marked_line_tell_what_each_event_means() {
     assert_eq!(told(alone, "before any waiter"), None);
     assert!(told(json!({"threads": [busy("a"), busy("b"), busy("c")]}), "may not ask").is_some());
     assert_eq!(told(two_on_paper(), "may not ask"), None);
+    assert!(told(preset("priority-inversion"), "from background, with the GIL").is_some());
+    assert_eq!(told(preset("priority-inversion"), "from hog, with the GIL"), None);
 }
 
 #[test]

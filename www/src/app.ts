@@ -1,7 +1,7 @@
 /** The page. The scenario is its one piece of state; the controls, the JSON and the address are views of it. */
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
-import type { Diagnostic, Sheet, Story } from "#types";
+import type { Diagnostic, Sheet, Story, ThreadSpan } from "#types";
 import { Address, fragmentOf, settingsIn } from "./address.ts";
 import { bytecodesView } from "./bytecodes.ts";
 import type { Chart, Framing, RunState } from "./chart.ts";
@@ -9,15 +9,20 @@ import type { ControlEdit } from "./controls.ts";
 import { Part } from "./element.ts";
 import { defaultSheet, faultText, readLink } from "./model.ts";
 import type { Recording } from "./recording.ts";
+import type { Stepper } from "./stepper.ts";
 import type { Tab } from "./tabs.ts";
+import { type Move, transportView } from "./transport.ts";
 import { outlineView, storyView, titleView } from "./views.ts";
 import "./chart.ts";
 import "./controls.ts";
 import "./header.ts";
 import "./json-view.ts";
+import "./plots.ts";
 import "./real-python.ts";
 import "./recording.ts";
+import "./stepper.ts";
 import "./tabs.ts";
+import "./why.ts";
 
 /** Edits from one source that follow each other this closely share a history entry. */
 const SAME_EDIT_MS = 1500;
@@ -32,6 +37,9 @@ export class App extends Part {
   @state() private linkFaults?: Diagnostic[];
   /** The raised limit on work that the reader has typed or agreed to. */
   @state() private agreedLimit: string | null = null;
+  @state() private selection: ThreadSpan | null = null;
+  @state() private playing = false;
+  @query("gil-stepper") private stepper!: Stepper;
   @query("gil-chart") private chart!: Chart;
   @query("gil-recording") private recording!: Recording;
 
@@ -97,7 +105,7 @@ export class App extends Part {
   };
 
   private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
-    if (sheet.listings.length) this.tab = undefined;
+    if (sheet.listings.length) this.tab = "bytecodes";
     this.edit(sheet, sheet.link, { open: undefined });
   }
 
@@ -109,6 +117,20 @@ export class App extends Part {
     this.tab = id;
     this.record(false);
   }
+
+  private onSelect({ detail: span }: CustomEvent<ThreadSpan | null>): void {
+    this.selection = span;
+  }
+
+  private readonly onPlaying = ({ detail: playing }: CustomEvent<boolean>): void => {
+    this.playing = playing;
+  };
+
+  private readonly movePlayhead = (move: Move): void => {
+    this.tab = "step";
+    this.record(false);
+    this.stepper.move(move);
+  };
 
   private onStory({ detail: { story, over } }: CustomEvent<RunState>): void {
     // A run that was stopped has no story, and the last one's would mislead.
@@ -137,10 +159,22 @@ export class App extends Part {
   }
 
   private get tabs(): Tab[] {
-    const { sheet } = this;
+    const { sheet, chart } = this;
+    const run = this.busy ? undefined : this.story;
     const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
     return [
       // The first is open until the reader chooses.
+      tab(
+        "why",
+        "Why it waited",
+        html`<gil-why .chart=${chart} .run=${run} .selection=${this.selection}></gil-why>`,
+      ),
+      tab(
+        "step",
+        "Step through",
+        html`<gil-stepper .chart=${chart} .run=${run} @playing=${this.onPlaying}></gil-stepper>`,
+      ),
+      tab("figures", "Figures", html`<gil-plots .chart=${chart} .run=${run}></gil-plots>`),
       tab("bytecodes", "Bytecodes", bytecodesView(sheet.listings)),
       tab("json", "JSON", html`<gil-json .sheet=${sheet} @edit=${this.onJson}></gil-json>`),
       tab(
@@ -162,7 +196,10 @@ export class App extends Part {
           ${this.consent ? nothing : this.renderConsent()}
           ${titleView(this.sheet)}
           ${storyView(this.story, this.stale)}
-          <gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}></gil-chart>
+          <gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}
+            .transport=${transportView(this.playing, this.movePlayhead)} @span-select=${this.onSelect}
+            @play-toggle=${() => this.movePlayhead("toggle")}
+            @playhead-move=${({ detail: at }: CustomEvent<number>) => this.stepper.seek(at)}></gil-chart>
           <gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart} @load=${this.onFile}></gil-recording>
           ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
         </section>

@@ -1,6 +1,6 @@
 /** The Gantt chart: owns the run, and keeps the canvas drawn. Emits `story`, `view` and `drawn`. */
 import { html, nothing, type TemplateResult } from "lit";
-import { customElement, query, state } from "lit/decorators.js";
+import { customElement, property, query, state } from "lit/decorators.js";
 import type { ChartTable, Story, ThreadSpan, Tooltip } from "#types";
 import { Playground } from "#wasm";
 import { keysView, tableView, tipView } from "./chart-views.ts";
@@ -19,6 +19,8 @@ export interface RunState {
 
 @customElement("gil-chart")
 export class Chart extends Part {
+  /** Buttons that move the playhead, for the toolbar. */
+  @property({ attribute: false }) transport?: TemplateResult;
   @state() private tip?: Tooltip & Point;
   @state() private progress?: string;
   @state() private showing = "";
@@ -204,6 +206,7 @@ export class Chart extends Part {
         <div class="state">
           ${this.progress ? this.renderProgress() : nothing}<span class="status">${this.status}</span>
         </div>
+        ${this.transport}
         ${this.button("−", "Zoom out", (playground) => playground.zoom(1 / ZOOM_STEP))}
         ${this.button("+", "Zoom in", (playground) => playground.zoom(ZOOM_STEP))}
         ${this.button("Whole run", "Whole run", (playground) => playground.show_all())}

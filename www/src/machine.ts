@@ -22,7 +22,12 @@ export class MachineView {
     private readonly toggleAll: () => void,
   ) {}
 
-  private some<Item>(items: Item[], most: number, view: (item: Item, index: number) => unknown, noun = ""): unknown[] {
+  private some<Item>(
+    items: Item[],
+    most: number,
+    view: (item: Item, index: number) => unknown,
+    noun = "",
+  ): unknown[] {
     this.hasLongList ||= items.length > most;
     const shown = this.showsAll ? items : items.slice(0, most);
     const more = items.length - shown.length;
@@ -67,7 +72,10 @@ export class MachineView {
     const rows = this.some(cores, MOST.cores, (core, index) => this.core(core, index), "cores");
     const more = rows.pop();
     const shared = shared_queue.length ? this.some(shared_queue, MOST.inAQueue, this.chip) : undefined;
-    return section("Cores", html`<dl>${rows}${shared ? fact("Queued for any", shared) : nothing}</dl>${more}`);
+    return section(
+      "Cores",
+      html`<dl>${rows}${shared ? fact("Queued for any", shared) : nothing}</dl>${more}`,
+    );
   }
 
   private threads({ threads }: Moment): TemplateResult {

@@ -76,7 +76,7 @@ export class Stepper extends ReplayPanel {
       this.chart.playhead = this.target ?? this.moment?.at ?? null;
     } else {
       const { playground, selection } = this.chart;
-      const at = this.target ?? selection?.start ?? playground.notable_wait()?.at ?? 0;
+      const at = this.target ?? (selection ?? playground.notable_wait())?.start ?? 0;
       this.replay = new StepReplay(playground);
       this.moves.unshift((replay) => replay.seek(at));
     }
@@ -162,6 +162,7 @@ export class Stepper extends ReplayPanel {
   protected override render(): TemplateResult {
     const { moment } = this;
     const at = this.target ?? moment?.at ?? 0;
+    const filled = at / (this.elapsed || 1);
     const busy = this.isWorking || !this.run;
     const machine = new MachineView(
       (thread) => this.threadChip(thread),
@@ -173,7 +174,7 @@ export class Stepper extends ReplayPanel {
     return html`<div class="player">
         ${transportView(this.playing, (move) => this.move(move))}
         <input type="range" aria-label="Playhead" max=${SCRUB_STOPS} aria-valuetext=${readable_time(at)}
-          .value=${String(Math.round((SCRUB_STOPS * at) / (this.elapsed || 1)))} @input=${this.onScrub} />
+          .style=${`--filled: ${filled}`} .value=${String(Math.round(SCRUB_STOPS * filled))} @input=${this.onScrub} />
         <span class="clock">${clock(at)}</span>
         <select aria-label="Speed" @change=${this.onSpeed}>
           ${SPEEDS.map((speed) => html`<option ?selected=${speed === this.speed}>${speedName(speed)}</option>`)}

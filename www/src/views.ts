@@ -15,7 +15,7 @@ export function titleView({ title, badges }: Sheet): TemplateResult {
 
 const BEFORE_UNIT = /(?<=\d) (?=[nµm]?s\b)/g;
 
-function phrase({ style, text }: Phrase): TemplateResult | string {
+export function phrase({ style, text }: Phrase): TemplateResult | string {
   if (style === "name") return html`<strong><bdi>${text}</bdi></strong>`;
   return style === "code" ? html`<code>${text}</code>` : text.replace(BEFORE_UNIT, "\u00a0");
 }

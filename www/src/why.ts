@@ -42,11 +42,9 @@ export class Why extends ReplayPanel {
   }
 
   private askAboutSelection(): void {
-    const { selection } = this;
-    const place: Place | null = selection
-      ? { thread: selection.thread, at: selection.start }
-      : this.chart.playground.notable_wait();
-    if (place) this.ask([place]);
+    const span: ThreadSpan | null = this.selection ?? this.chart.playground.notable_wait();
+    // The chart draws a deadlocked wait on past the run's end, and that part has the cause that lasts.
+    if (span) this.ask([{ thread: span.thread, at: span.end - 1 }]);
     else this.wait = null;
   }
 

@@ -101,7 +101,9 @@ impl Script {
                     .to_owned()
             }
             CauseKind::LateTimer => "its timeout was up, but the OS had not yet fired the timer".to_owned(),
-            CauseKind::LostToWaiter => format!("it waited for nothing: when the GIL came free, {other} got there first"),
+            CauseKind::LostToWaiter => {
+                format!("it waited for nothing: when the GIL came free, {other} got there first")
+            }
             CauseKind::HolderRetook => {
                 format!("{other} let go and woke it, but had taken the GIL back before it arrived")
             }
@@ -109,7 +111,9 @@ impl Script {
                 format!("{other} had the GIL and had not reached its next check")
             }
             CauseKind::HolderRunning => format!("{other} had the GIL and was taking its turn"),
-            CauseKind::HolderResponding => format!("{other} had been asked for the GIL, and was on its way to letting go"),
+            CauseKind::HolderResponding => {
+                format!("{other} had been asked for the GIL, and was on its way to letting go")
+            }
             CauseKind::HolderInCall => {
                 format!("{other} was in a C call, which keeps the GIL and sees no request")
             }
@@ -137,7 +141,14 @@ impl Script {
         let for_the_gil = format!("waited {time} for the GIL");
         // What it did, and the word that leads to its step, if that has any bearing.
         let (deed, link) = match span.state {
-            ThreadState::WaitingGil if span.was_forced => (for_the_gil + " after being made to give it up", None),
+            ThreadState::WaitingGil
+                if span.was_forced && self.scenario.interpreter.gil_kind() == GilKind::Old =>
+            {
+                (for_the_gil + " after releasing it at a check", None)
+            }
+            ThreadState::WaitingGil if span.was_forced => {
+                (for_the_gil + " after being made to give it up", None)
+            }
             ThreadState::WaitingGil => match span.progress {
                 Progress::Starting => (for_the_gil + " before it could start", None),
                 Progress::PassDone => (for_the_gil + " before its next pass", None),

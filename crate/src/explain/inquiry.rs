@@ -79,8 +79,11 @@ impl Inquiry {
     }
 
     pub fn explanation(self) -> Explanation {
-        let Self { script, sim, watch: Watch { place: Place { thread, .. }, mut span, now: end, endless, .. } } =
-            self;
+        let Self {
+            script,
+            sim,
+            watch: Watch { place: Place { thread, .. }, mut span, now: end, endless, .. },
+        } = self;
         let shares = std::mem::take(&mut span.ledger).close();
         let times: Vec<Nanos> = shares.iter().map(|(_, share)| share.time).collect();
         let (whole, parts) = match endless {
@@ -93,20 +96,30 @@ impl Inquiry {
             None => ".",
         };
         let summary = script.summary(thread, &span, &whole, ending);
-        let causes = shares.into_iter().zip(parts).map(|((blame @ (kind, culprit, _), share), shown_time)| {
-            let Share { time, spans, pooled } = share;
-            let held_up = matches!(
-                kind,
-                CauseKind::HolderNoCore
-                    | CauseKind::OwnerWaitingGil
-                    | CauseKind::OwnerNoCore
-                    | CauseKind::OwnerBlocked
-            );
-            let longest = spans.iter().max_by_key(|(start, end)| end - start).filter(|_| held_up);
-            let follow =
-                culprit.zip(longest).map(|(thread, &(start, end))| Place { thread, at: start.midpoint(end) });
-            Cause { kind, time, shown_time, text: script.cause_text(blame, pooled), culprit, spans, follow }
-        });
+        let causes =
+            shares.into_iter().zip(parts).map(|((blame @ (kind, culprit, _), share), shown_time)| {
+                let Share { time, spans, pooled } = share;
+                let held_up = matches!(
+                    kind,
+                    CauseKind::HolderNoCore
+                        | CauseKind::OwnerWaitingGil
+                        | CauseKind::OwnerNoCore
+                        | CauseKind::OwnerBlocked
+                );
+                let longest = spans.iter().max_by_key(|(start, end)| end - start).filter(|_| held_up);
+                let follow = culprit
+                    .zip(longest)
+                    .map(|(thread, &(start, end))| Place { thread, at: start.midpoint(end) });
+                Cause {
+                    kind,
+                    time,
+                    shown_time,
+                    text: script.cause_text(blame, pooled),
+                    culprit,
+                    spans,
+                    follow,
+                }
+            });
         Explanation { thread, state: span.state, start: span.start, end, summary, causes: causes.collect() }
     }
 }

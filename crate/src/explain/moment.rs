@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Script;
 use super::scene::{Cpu, GilScene, Progress, Scene};
 use crate::chart::look::doing;
-use crate::events::{CoreId, Role, ThreadId, ThreadState};
+use crate::events::{CoreId, Role, Stage, ThreadId, ThreadState};
 use crate::scenario::{Access, Action, GilKind, Instruction};
 use crate::sim::Sim;
 use crate::time::Nanos;
@@ -122,7 +122,13 @@ impl Script {
         Some(statement.instructions(self.scenario.interpreter.python))
     }
 
-    pub(super) fn moment(&self, scene: &Scene, at: Nanos, narration: Option<Narration>, is_last: bool) -> Moment {
+    pub(super) fn moment(
+        &self,
+        scene: &Scene,
+        at: Nanos,
+        narration: Option<Narration>,
+        is_last: bool,
+    ) -> Moment {
         let featured = featured(scene, narration.as_ref().map(|narration| narration.thread));
         let threads = || 0..scene.threads.len() as ThreadId;
         let queue = |core: Option<CoreId>| {
@@ -134,6 +140,8 @@ impl Script {
         let runs_python = |&thread: &ThreadId| {
             matches!(self.cast.threads[thread as usize].role, Role::Group(_))
                 && scene.states.of(thread) != ThreadState::Absent
+                && (scene.thread(thread).progress, scene.thread(thread).stage)
+                    != (Progress::Starting, Stage::Outside)
         };
         let code = Sim::pseudocode(&self.scenario).iter().map(|&(text, stages)| CodeLine {
             text,
@@ -207,15 +215,22 @@ impl Script {
                 .instruction
                 .zip(window)
                 .is_some_and(|(last, (read, write))| (read..write).contains(&last.into()));
-            let cursor = Cursor { thread, last_run: own.instruction, loaded: own.loaded.filter(|_| in_window) };
+            let cursor =
+                Cursor { thread, last_run: own.instruction, loaded: own.loaded.filter(|_| in_window) };
             let interpreter = (own.process, own.gil);
-            let is_shared =
-                |other: &&mut StatementMoment| other.interpreter == interpreter && other.instructions == instructions;
+            let is_shared = |other: &&mut StatementMoment| {
+                other.interpreter == interpreter && other.instructions == instructions
+            };
             if let Some(shared) = statements.iter_mut().find(is_shared) {
                 shared.cursors.push(cursor);
             } else {
                 let counter = window.map(|_| scene.counters.get(&interpreter).copied().unwrap_or(0));
-                statements.push(StatementMoment { instructions, counter, cursors: vec![cursor], interpreter });
+                statements.push(StatementMoment {
+                    instructions,
+                    counter,
+                    cursors: vec![cursor],
+                    interpreter,
+                });
             }
         }
         statements
@@ -227,7 +242,8 @@ fn featured(scene: &Scene, narrated: Option<ThreadId>) -> Vec<ThreadId> {
     let holders = scene.gils.iter().filter_map(|gil| gil.holder);
     let running = scene.cores.iter().flatten().copied();
     let mut featured = Vec::new();
-    for thread in narrated.into_iter().chain(holders).chain(running).chain(0..scene.threads.len() as ThreadId) {
+    for thread in narrated.into_iter().chain(holders).chain(running).chain(0..scene.threads.len() as ThreadId)
+    {
         if let Err(place) = featured.binary_search(&thread)
             && featured.len() < MOST_FEATURED
         {

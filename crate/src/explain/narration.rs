@@ -8,6 +8,7 @@ use crate::time::{Nanos, readable};
 
 /// Whether stepping stops here. `scene` is as it was just before.
 pub fn is_protocol_event(event: Event, scene: &Scene) -> bool {
+    let is_holder = |thread| scene.gil_of(thread).is_some_and(|gil| gil.holder == Some(thread));
     match event {
         Event::Detail { detail, .. } => matches!(
             detail,
@@ -19,10 +20,8 @@ pub fn is_protocol_event(event: Event, scene: &Scene) -> bool {
                 | Detail::Instruction(_)
         ),
         // With no GIL, the scheduler's moves are the whole protocol.
-        Event::OnCore { thread, .. } => scene.gil_of(thread).is_none_or(|gil| gil.holder == Some(thread)),
-        Event::OffCore { thread, runnable, .. } => {
-            scene.gil_of(thread).is_none_or(|gil| runnable && gil.holder == Some(thread))
-        }
+        Event::OnCore { thread, .. } => scene.gils.is_empty() || is_holder(thread),
+        Event::OffCore { thread, runnable, .. } => scene.gils.is_empty() || runnable && is_holder(thread),
         Event::Woken { .. }
         | Event::GilWanted { .. }
         | Event::GilYielded { .. }
@@ -43,8 +42,9 @@ impl Script {
         let gil = scene.gil_of(thread).cloned().unwrap_or_default();
         let holder = gil.holder.map_or("another thread", |holder| self.name(holder));
         let step = self.step_text(thread, own.progress).unwrap_or_default();
-        let is_contended = || scene.threads.iter().any(|other| other.gil == own.gil && other.waiting.is_some());
-        let with_gil = if gil.holder == Some(thread) { ", with the GIL in hand" } else { "" };
+        let is_contended =
+            || scene.threads.iter().any(|other| other.gil == own.gil && other.waiting.is_some());
+        let with_gil = if scene.holds_shared_gil(thread) { ", with the GIL in hand" } else { "" };
         Some(match event {
             Event::OnCore { core, .. } => format!("{name} gets core {core}{with_gil}."),
             Event::OffCore { core, runnable: true, .. } => {
@@ -52,7 +52,9 @@ impl Script {
             }
             Event::OffCore { core, .. } => format!("{name} leaves core {core}."),
             Event::Exited { .. } => format!("{name} finishes."),
-            Event::GilTaken { .. } if gil.last_holder == Some(thread) && own.waiting.is_none() && is_contended() => {
+            Event::GilTaken { .. }
+                if gil.last_holder == Some(thread) && own.waiting.is_none() && is_contended() =>
+            {
                 format!("{name} takes the GIL back before any waiter gets to it.")
             }
             Event::GilTaken { .. } => format!("{name} takes the GIL."),
@@ -70,7 +72,9 @@ impl Script {
                 format!("{name} sees that another thread has taken the GIL, and may go on.")
             }
             Event::GilTimedOut { .. } if gil.holder.is_some() && gil.switch_number != own.slept_at_switch => {
-                format!("The timeout of {name} runs out, but the GIL changed hands meanwhile, so it may not ask.")
+                format!(
+                    "The timeout of {name} runs out, but the GIL changed hands meanwhile, so it may not ask."
+                )
             }
             Event::GilTimedOut { .. } => format!("The timeout of {name} runs out."),
             Event::DropRequested { .. } => format!("{name} asks {holder} to drop the GIL."),

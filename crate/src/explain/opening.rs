@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::Place;
-use crate::chart::Annotation;
-use crate::events::{ThreadId, ThreadState};
+use crate::chart::{Annotation, ThreadSpan};
+use crate::events::ThreadState;
 use crate::time::Nanos;
 use crate::timeline::{LaneId, Span, Timeline};
 
@@ -17,12 +16,16 @@ const WAITS: [&[ThreadState]; 3] = {
     [&[WaitingGil, HoldingNoCore, BlockedLock], &[WaitingCore, BlockedPeer], &[HoldingBlocked, BlockedIo]]
 };
 
-/// The start of the annotated wait, or else of a long one of the thread that waits most, in `view` if it has any there.
-pub fn notable_wait(timeline: &Timeline, annotation: Option<&Annotation>, view: Range<Nanos>) -> Option<Place> {
+/// The annotated wait, or else a long one of the thread that waits most, in `view` if it has any there.
+pub fn notable_wait(
+    timeline: &Timeline,
+    annotation: Option<&Annotation>,
+    view: Range<Nanos>,
+) -> Option<ThreadSpan> {
     let lane = |thread| timeline.lane(LaneId::Thread(thread));
     let annotated = annotation.and_then(|Annotation { thread, range, .. }| {
         let span = lane((*thread)?).span_at(range.start.midpoint(range.end))?;
-        WAITS.concat().contains(&ThreadState::ALL[span.class]).then_some(span)
+        WAITS[..2].concat().contains(&ThreadState::ALL[span.class]).then_some(span)
     });
     let longest = |states: &[ThreadState], within: &Range<Nanos>| {
         let totals = (0..timeline.cast().threads.len()).flat_map(|thread| {
@@ -37,5 +40,5 @@ pub fn notable_wait(timeline: &Timeline, annotation: Option<&Annotation>, view: 
     let span = annotated.or_else(|| {
         WAITS.into_iter().find_map(|states| longest(states, &view).or_else(|| longest(states, &anywhere)))
     })?;
-    Some(Place { thread: span.subject as ThreadId, at: span.start })
+    Some(ThreadSpan { thread: span.subject.into(), start: span.start, end: span.end })
 }

@@ -2,16 +2,15 @@
 
 use crate::time::{Nanos, unit_for};
 
-/// The whole is written to three digits, or to as many more, up to this, as its smallest part needs.
-const MOST_DIGITS: u32 = 5;
+/// The whole is written to three digits, or to this many if its smallest part needs more.
+const MOST_DIGITS: u32 = 4;
 
 /// The whole and its parts in one unit. Parts with the largest remainders are the ones rounded up.
 pub fn add_up(whole: Nanos, parts: &[Nanos]) -> (String, Vec<String>) {
     let (unit, symbol) = unit_for(whole);
     let last_digit = |digits: u32| 10_u64.pow((whole.max(1).ilog10() + 1).saturating_sub(digits)).min(unit);
     let smallest = parts.iter().copied().min().unwrap_or(whole);
-    let grain =
-        (3..MOST_DIGITS).map(last_digit).find(|&grain| grain <= smallest).unwrap_or(last_digit(MOST_DIGITS));
+    let grain = last_digit(if last_digit(3) <= smallest { 3 } else { MOST_DIGITS });
 
     let total = (whole + grain / 2) / grain;
     let spare = total - parts.iter().map(|part| part / grain).sum::<u64>();
@@ -39,9 +38,12 @@ mod tests {
 
     #[test]
     fn rounding_is_shared_out_and_leaves_round_parts_alone() {
-        assert_eq!(sum(&[5_000_000, 84_000, 24_000, 13_000]), "5.00 ms + 0.08 ms + 0.03 ms + 0.01 ms = 5.12 ms");
+        assert_eq!(
+            sum(&[5_000_000, 84_000, 24_000, 13_000]),
+            "5.00 ms + 0.08 ms + 0.03 ms + 0.01 ms = 5.12 ms"
+        );
         assert_eq!(sum(&[5_000_000, 2_600]), "5.000 ms + 0.003 ms = 5.003 ms");
-        assert_eq!(sum(&[90_000_000, 20]), "90.000 ms + <0.001 ms = 90.000 ms");
+        assert_eq!(sum(&[90_000_000, 20]), "90.00 ms + <0.01 ms = 90.00 ms");
         assert_eq!(sum(&[40, 2]), "40 ns + 2 ns = 42 ns");
     }
 }

@@ -61,6 +61,8 @@ pub struct ThreadScene {
 
 #[derive(Clone, Default)]
 pub struct GilScene {
+    /// How many threads run under it.
+    pub users: usize,
     pub holder: Option<ThreadId>,
     pub last_holder: Option<ThreadId>,
     /// The holder took it back without anyone else having had it in between.
@@ -91,9 +93,11 @@ impl Scene {
             instruction: None,
             loaded: None,
         });
+        let mut gils = vec![GilScene::default(); cast.gils.len()];
+        cast.threads.iter().filter_map(|thread| thread.gil).for_each(|gil| gils[usize::from(gil)].users += 1);
         Self {
             threads: threads.collect(),
-            gils: vec![GilScene::default(); cast.gils.len()],
+            gils,
             cores: vec![None; cast.cores],
             lock_owners: BTreeMap::new(),
             counters: BTreeMap::new(),
@@ -108,6 +112,11 @@ impl Scene {
 
     pub fn gil_of(&self, thread: ThreadId) -> Option<&GilScene> {
         self.thread(thread).gil.map(|gil| &self.gils[gil])
+    }
+
+    /// Whether it holds a GIL that other threads need too.
+    pub fn holds_shared_gil(&self, thread: ThreadId) -> bool {
+        self.gil_of(thread).is_some_and(|gil| gil.holder == Some(thread) && gil.users > 1)
     }
 
     /// Who has the core that a queued thread wants. Nobody, if that core is only waking up.

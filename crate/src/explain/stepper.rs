@@ -143,12 +143,14 @@ impl Stepper {
             scene.apply(at, event);
         }
         // A willing drop takes no time of its own, so only a playhead that is right on it finds the thread there.
-        if let Some(&Entry { at, event: Event::GilDropped { thread, .. }, .. }) = self.tape.entries.range(..done).next_back()
+        if let Some(&Entry { at, event: Event::GilDropped { thread, .. }, .. }) =
+            self.tape.entries.range(..done).next_back()
             && at == self.at
         {
             scene.threads[thread as usize].stage = Stage::Dropping;
         }
-        let is_last = self.sim.outcome().is_some() && self.position == self.tape.end() && self.at == self.sim.now();
+        let is_last =
+            self.sim.outcome().is_some() && self.position == self.tape.end() && self.at == self.sim.now();
         self.script.moment(&scene, self.at, narration, is_last)
     }
 

@@ -94,7 +94,13 @@ impl Census {
         }
         let mut series = Vec::new();
         let mut add = |name: &str, things, tenant, spread: Option<Spread>, completions| {
-            series.extend(spread.map(|spread| Series { name: name.to_owned(), things, tenant, spread, completions }));
+            series.extend(spread.map(|spread| Series {
+                name: name.to_owned(),
+                things,
+                tenant,
+                spread,
+                completions,
+            }));
         };
         for (client, completions) in report.clients.iter().zip(clients) {
             add(&client.name, "requests", Tenant::Client, client.latency_ms, completions);

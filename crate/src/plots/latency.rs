@@ -59,7 +59,8 @@ impl Plot for Latency {
         let room = Panel::new(0, width).area.width() / (last - first) as f64;
         let multiples: &[u64] = if room > 170.0 { &[1, 2, 5] } else { &[1] };
         let decades = (first..=last).step_by((56.0 / room).ceil().max(1.0) as usize);
-        let ticks = decades.flat_map(|decade| multiples.iter().map(move |times| times * 10_u64.pow(decade as u32)));
+        let ticks =
+            decades.flat_map(|decade| multiples.iter().map(move |times| times * 10_u64.pow(decade as u32)));
         let ticks: Vec<Nanos> = ticks.filter(|&time| time <= 10_u64.pow(last as u32)).collect();
 
         for (index, series) in shown.iter().enumerate() {
@@ -71,10 +72,16 @@ impl Plot for Latency {
             panel.level(surface, 1.0, &percent(tallest / series.completions.periods.total() as f64), theme);
             for &time in &ticks {
                 let label = readable(time);
-                panel.tick(surface, across(libm::log10(time as f64)), (index + 1 == shown.len()).then_some(&label), theme);
+                panel.tick(
+                    surface,
+                    across(libm::log10(time as f64)),
+                    (index + 1 == shown.len()).then_some(&label),
+                    theme,
+                );
             }
             let bars = buckets(series).map(|(bucket, count)| {
-                let [from, to] = [bucket, bucket + 1].map(|edge| across(edge as f64 / BUCKETS_IN_A_DECADE as f64));
+                let [from, to] =
+                    [bucket, bucket + 1].map(|edge| across(edge as f64 / BUCKETS_IN_A_DECADE as f64));
                 let bar = panel.part((from, to), (0.0, f64::from(count) / tallest));
                 let gap = if bar.width() > 5.0 { 1.0 } else { 0.0 };
                 Rect { top: bar.top.min(bar.bottom - LOWEST_BAR), right: bar.right - gap, ..bar }

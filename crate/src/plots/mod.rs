@@ -34,7 +34,8 @@ pub trait Plot {
     fn draw(&self, results: &Results, surface: &mut dyn Surface, width: f64, theme: &Theme);
 }
 
-pub const PLOTS: [&dyn Plot; 4] = [&states::States, &usage::Usage, &throughput::Throughput, &latency::Latency];
+pub const PLOTS: [&dyn Plot; 4] =
+    [&states::States, &usage::Usage, &throughput::Throughput, &latency::Latency];
 
 fn headings(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.to_owned()).collect()
@@ -51,5 +52,9 @@ fn percent(share: f64) -> String {
 
 /// Owns up to rows that a plot has no room for.
 fn left_out(shown: usize, all: usize) -> String {
-    if all > shown { format!(" The plot shows {shown} of {all}; the table has them all.") } else { String::new() }
+    if all > shown {
+        format!(" The plot shows {shown} of {all}; the table has them all.")
+    } else {
+        String::new()
+    }
 }

@@ -58,7 +58,8 @@ impl Periods {
         let count = (end / length).max(1);
         let period = |index: u64| {
             let (start, rest) = (index * length, &all.sums[index as usize * merged..]);
-            let (end, sums) = if index + 1 == count { (end, rest) } else { (start + length, &rest[..merged]) };
+            let (end, sums) =
+                if index + 1 == count { (end, rest) } else { (start + length, &rest[..merged]) };
             Period { start, end, mean: sums.iter().sum::<u64>() as f64 / (end - start).max(1) as f64 }
         };
         (0..count).map(period).collect()
@@ -72,7 +73,8 @@ mod tests {
     #[test]
     fn merging_keeps_each_sum_in_its_place_and_memory_fixed() {
         let mut periods = Periods::default();
-        (0..4_096).for_each(|index| periods.add(if index < 2_048 { 3 } else { 1 }, index << 8, (index + 1) << 8));
+        (0..4_096)
+            .for_each(|index| periods.add(if index < 2_048 { 3 } else { 1 }, index << 8, (index + 1) << 8));
         assert!(periods.sums.len() <= MOST_PERIODS);
         let means: Vec<f64> = periods.up_to(1 << 20, 9).iter().map(|period| period.mean).collect();
         assert_eq!(means, [3.0, 3.0, 3.0, 3.0, 1.0, 1.0, 1.0, 1.0]);

@@ -75,7 +75,8 @@ impl Plot for States {
         let mut table = vec![row("Thread", &|state| STATES[state].1.to_owned())];
         table.extend(bars.iter().map(|bar| row(&bar.name, &|state| percent(bar.shares[state]))));
         let waiting = |bar: &Bar| bar.shares[WAITING_GIL];
-        let worst = bars.iter().max_by(|a, b| waiting(a).total_cmp(&waiting(b))).filter(|bar| waiting(bar) > 0.0);
+        let worst =
+            bars.iter().max_by(|a, b| waiting(a).total_cmp(&waiting(b))).filter(|bar| waiting(bar) > 0.0);
         let mut summary = worst.map_or("No thread waits for a GIL.".to_owned(), |bar| {
             format!("{} waits most for the GIL: {} of the run.", bar.name, percent(waiting(bar)))
         });
@@ -92,7 +93,8 @@ impl Plot for States {
 
     fn draw(&self, results: &Results, surface: &mut dyn Surface, width: f64, theme: &Theme) {
         let (bars, font) = (bars(results), Font::new(12.0, theme.ink).bold());
-        let widest = bars.iter().take(MOST_BARS).map(|bar| surface.text_width(&bar.name, font)).fold(0.0, f64::max);
+        let widest =
+            bars.iter().take(MOST_BARS).map(|bar| surface.text_width(&bar.name, font)).fold(0.0, f64::max);
         let left = widest.min(width * 0.3).ceil() + 10.0;
         let panel = Panel { area: Rect::new(left, 0.0, width - left, bars_height(&bars)) };
         for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
@@ -104,7 +106,8 @@ impl Plot for States {
             surface.text(&name, (0.0, row.middle()), font);
             bar.draw(surface, row, theme);
         }
-        let entry = |state: usize| Some((Look::of(STATES[state].0, theme.muted, theme)?, STATES[state].1.to_owned()));
+        let entry =
+            |state: usize| Some((Look::of(STATES[state].0, theme.muted, theme)?, STATES[state].1.to_owned()));
         let entries: Vec<_> = occurring(&bars).into_iter().filter_map(entry).collect();
         draw_key(surface, &entries, panel.area.bottom + AXIS + 4.0, width, theme);
     }
@@ -126,7 +129,8 @@ impl Bar {
             let (centre, room) = (part.left.midpoint(part.right), surface.text_width(&label, font) + 8.0);
             if room + 4.0 < part.width() {
                 if let Some(plate) = look.plate(theme) {
-                    let behind = Rect { left: centre - room / 2.0, right: centre + room / 2.0, ..part.band(14.0) };
+                    let behind =
+                        Rect { left: centre - room / 2.0, right: centre + room / 2.0, ..part.band(14.0) };
                     surface.fill(&[behind], Corners::Round, plate);
                 }
                 surface.text(&label, (centre, part.middle() + 0.5), font);

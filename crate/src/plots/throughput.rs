@@ -39,7 +39,8 @@ fn highest(rates: &[Period]) -> f64 {
 
 /// Such as `250`, `40k` or `2M`, to fit the margin.
 fn short(rate: f64) -> String {
-    let (unit, symbol) = [(1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| rate >= unit).unwrap_or((1.0, ""));
+    let (unit, symbol) =
+        [(1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| rate >= unit).unwrap_or((1.0, ""));
     three_digits(rate / unit) + symbol
 }
 
@@ -54,10 +55,18 @@ impl Plot for Throughput {
             let [lowest, highest] = [lowest, highest(&rates)].map(three_digits);
             table.push(vec![series.name.clone(), count, overall(results, series), lowest, highest]);
         }
-        let summary = all.first().map_or("Nothing was completed twice, so there is no rate to plot.".to_owned(), |first| {
-            let more = left_out(MOST_PANELS, all.len());
-            format!("{} completes {} {} a second.{more}", first.name, overall(results, first), first.things)
-        });
+        let summary = all.first().map_or(
+            "Nothing was completed twice, so there is no rate to plot.".to_owned(),
+            |first| {
+                let more = left_out(MOST_PANELS, all.len());
+                format!(
+                    "{} completes {} {} a second.{more}",
+                    first.name,
+                    overall(results, first),
+                    first.things
+                )
+            },
+        );
         Caption { title: "Throughput", summary, table }
     }
 
@@ -82,7 +91,11 @@ impl Plot for Throughput {
             }
             panel.time_axis(surface, results.elapsed, index + 1 == shown.len(), theme);
             surface.fill(&columns, Corners::Square, theme.tint(color, 0.25));
-            let caps = columns.iter().map(|column| Rect { top: column.top - 1.0, bottom: column.top + 1.0, ..*column });
+            let caps = columns.iter().map(|column| Rect {
+                top: column.top - 1.0,
+                bottom: column.top + 1.0,
+                ..*column
+            });
             surface.fill(&caps.collect::<Vec<_>>(), Corners::Square, color);
         }
     }

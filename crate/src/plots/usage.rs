@@ -50,7 +50,8 @@ fn resources(Results { cast, gils, cores, .. }: &Results) -> Vec<Resource<'_>> {
 fn users(results: &Results) -> Vec<(Tenant, String)> {
     let resources = resources(results);
     let name = |tenant| {
-        let mut threads = results.cast.threads.iter().zip(&results.tenants).filter(|(_, own)| **own == tenant);
+        let mut threads =
+            results.cast.threads.iter().zip(&results.tenants).filter(|(_, own)| **own == tenant);
         match (threads.next(), threads.count()) {
             (None, _) => "a holder with no core".to_owned(),
             (Some((only, _)), 0) => only.name.clone(),
@@ -101,7 +102,8 @@ impl Plot for Usage {
                 surface.fill(&columns.collect::<Vec<Rect>>(), Corners::Square, theme.tenant(tenant));
             }
         }
-        let key: Vec<_> = users.into_iter().map(|(tenant, name)| (Look::solid(theme.tenant(tenant)), name)).collect();
+        let key: Vec<_> =
+            users.into_iter().map(|(tenant, name)| (Look::solid(theme.tenant(tenant)), name)).collect();
         draw_key(surface, &key, stack_height(resources.len()), width, theme);
     }
 }

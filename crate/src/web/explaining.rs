@@ -14,13 +14,14 @@ impl Playground {
     pub fn roster(&self) -> JsValue {
         let timeline = self.chart().timeline;
         let members = timeline.cast().threads.iter().enumerate().map(|(index, thread)| {
-            let [light, dark] = [&Theme::LIGHT, &Theme::DARK].map(|theme| css(theme.tenant(timeline.tenant(index))));
+            let [light, dark] =
+                [&Theme::LIGHT, &Theme::DARK].map(|theme| css(theme.tenant(timeline.tenant(index))));
             vec![thread.name.clone(), format!("light-dark({light}, {dark})")]
         });
         plain(&members.collect::<Vec<_>>())
     }
 
-    /// The `Place` of the wait to explain when none is selected, or null if no thread ever waits.
+    /// The `ThreadSpan` of the wait to explain when none is selected, or null if no thread ever waits.
     pub fn notable_wait(&self) -> JsValue {
         let chart = self.chart();
         plain(&notable_wait(chart.timeline, chart.annotation, chart.view.range()))

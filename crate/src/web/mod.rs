@@ -6,9 +6,9 @@ mod canvas;
 mod editing;
 mod explaining;
 mod playground;
+mod plots;
 mod pointing;
 mod real;
-mod plots;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

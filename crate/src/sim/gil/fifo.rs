@@ -27,7 +27,7 @@ impl Design for FifoGil {
         ("run:", &[]),
         ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
         ("  if someone has waited for a slice: drop(); take()", &[Stage::Yielding]),
-        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("  for I/O or any wait: drop(); the call; take()", &[Stage::Outside]),
         ("take():", &[]),
         ("  if it has an owner: join the line", &[Stage::Approaching]),
         ("    sleep until it is handed to me", &[Stage::Sleeping]),

@@ -16,7 +16,7 @@ impl Design for InheritGil {
         ("run:", &[]),
         ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
         ("  if drop_request: drop(); take()", &[Stage::Yielding]),
-        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("  for I/O or any wait: drop(); the call; take()", &[Stage::Outside]),
         ("take():", &[]),
         ("  lend my priority to the holder", &[]),
         ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),

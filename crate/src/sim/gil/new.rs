@@ -30,7 +30,7 @@ impl Design for NewGil {
         ("run:", &[]),
         ("  bytecode, or a C call that keeps the GIL", &[Stage::Evaluating, Stage::Calling]),
         ("  if drop_request: drop(); take()", &[Stage::Yielding]),
-        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("  for I/O or any wait: drop(); the call; take()", &[Stage::Outside]),
         ("take():", &[]),
         ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),
         ("    sleep until woken, for one interval at most", &[Stage::Sleeping]),

@@ -35,7 +35,7 @@ impl Design for OldGil {
         ("run:", &[]),
         ("  bytecode, or a C call; each tick: ticks -= 1", &[Stage::Evaluating, Stage::Calling]),
         ("  if ticks < 0: ticks = interval; drop(); take()", &[Stage::Yielding]),
-        ("  for I/O: drop(); the call; take()", &[Stage::Outside]),
+        ("  for I/O or any wait: drop(); the call; take()", &[Stage::Outside]),
         ("take():", &[]),
         ("  while locked:", &[Stage::Approaching, Stage::WokenInVain]),
         ("    sleep until woken", &[Stage::Sleeping]),
