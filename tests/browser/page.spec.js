@@ -94,11 +94,13 @@ test("a bad value is explained at its field, and loses nothing", async ({ page }
 
   await page.keyboard.type("00us");
   await expect(page.getByRole("alert")).toBeHidden();
+  await page.getByRole("tab", { name: "JSON" }).click();
   await expect(field(page, "Scenario JSON")).toHaveValue(/"700us"/);
 });
 
 test("bad JSON keeps the chart and the text, and good JSON moves the controls", async ({ page }) => {
   await open(page);
+  await page.getByRole("tab", { name: "JSON" }).click();
   const [json, before] = [field(page, "Scenario JSON"), await pixels(page)];
   const mistyped = (await json.inputValue()).replace('"duration"', '"durration"');
   await json.fill(mistyped);

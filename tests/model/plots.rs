@@ -53,6 +53,14 @@ fn throughput_falls_when_a_competitor_starts() {
 }
 
 #[test]
+fn a_gil_that_nobody_shares_does_not_hide_a_stalled_one() {
+    let [_, Caption { table, .. }, ..] = captions(&preset("priority-inversion"));
+    assert_eq!(table[0][1], "The shared GIL");
+    let stalled = table.iter().find(|row| row[0] == "holder has no core").unwrap();
+    assert_within(stalled[1].trim_end_matches('%').parse().unwrap(), 80.0, 100.0);
+}
+
+#[test]
 fn a_pool_is_one_bar_and_names_stay_text() {
     let config = json!({"duration": "50ms", "threads": [with(&busy("<b>"), json!({"count": 1_000}))]});
     assert_eq!(
@@ -75,8 +83,8 @@ proptest! {
         }
         let summary = PLOTS[1].caption(&results).summary;
         let shown = summary.split_once("held ").and_then(|(_, rest)| rest.split_once('%'));
-        if let Some((shown, _)) = shown.filter(|_| report.elapsed_ms > 0.0) {
-            let held = report.gils.iter().map(|gil| gil.held_ms).sum::<f64>() / report.gils.len() as f64;
+        if let (Some((shown, _)), [gil], true) = (shown, &report.gils[..], report.elapsed_ms > 0.0) {
+            let held = gil.held_ms;
             let shown: f64 = shown.trim_start_matches(['<', '>']).parse().unwrap();
             prop_assert!((shown - 100.0 * held / report.elapsed_ms).abs() <= 0.11, "{} {}", summary, held);
         }

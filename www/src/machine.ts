@@ -102,7 +102,7 @@ export class MachineView {
     });
     const value = html`<p class="counter"><code>counter</code> is <strong>${counter?.toLocaleString("en")}</strong></p>`;
     return section(
-      "The instruction each last stopped after",
+      "Bytecode, at each thread's last stop",
       html`${counter === null ? nothing : value}<ol class="code">${lines}</ol>`,
     );
   }
@@ -118,8 +118,8 @@ export class MachineView {
     const toggle = html`<button type="button" class="link" @click=${this.toggleAll}
       >${this.showsAll ? "Shorten the lists" : "Show the lists in full"}</button>`;
     return html`<div class="machine">
-      <div>${statements.map((each) => this.statement(each))}${section("The algorithm", algorithm)}</div>
-      <div>${state}${this.hasLongList ? toggle : nothing}</div>
+      <div>${section("The algorithm", algorithm)}</div>
+      <div>${state}${this.hasLongList ? toggle : nothing}${statements.map((each) => this.statement(each))}</div>
     </div>`;
   }
 }

@@ -1,7 +1,7 @@
 /** The "Step through" tab: moves the playhead, and shows the machine there. Emits `playing`. */
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import type { Moment } from "#types";
+import type { Moment, ThreadSpan } from "#types";
 import { readable_time, StepReplay } from "#wasm";
 import { MachineView } from "./machine.ts";
 import { ReplayPanel } from "./replay-panel.ts";
@@ -42,6 +42,8 @@ export class Stepper extends ReplayPanel {
   private moves: ((replay: StepReplay) => void)[] = [];
   /** Where a seek that is under way is going. */
   private target?: number;
+  /** A selection made while the tab is closed is where it next opens. */
+  private selectionSeen?: ThreadSpan | null;
   private timer?: number;
 
   move(move: Move): void {
@@ -72,15 +74,24 @@ export class Stepper extends ReplayPanel {
   }
 
   protected override opened(): void {
-    if (this.replay) {
-      this.chart.playhead = this.target ?? this.moment?.at ?? null;
-    } else {
-      const { playground, selection } = this.chart;
-      const at = this.target ?? (selection ?? playground.notable_wait())?.start ?? 0;
-      this.replay = new StepReplay(playground);
+    const { playground, selection } = this.chart;
+    if (!this.replay || selection !== this.selectionSeen) {
+      const at = this.target ?? this.startingPoint();
+      this.replay ??= new StepReplay(playground);
       this.moves.unshift((replay) => replay.seek(at));
+    } else {
+      this.chart.playhead = this.target ?? this.moment?.at ?? null;
     }
     this.proceed();
+  }
+
+  /** The chart pans to follow the playhead, so under a slider it has to stay in view. */
+  private startingPoint(): number {
+    const { playground, selection, playhead } = this.chart;
+    const [from, to] = playground.times_shown();
+    if (playhead !== null && from <= playhead && playhead <= to) return playhead;
+    const start: number = (selection ?? playground.notable_wait())?.start ?? from;
+    return start <= to ? Math.max(start, Math.ceil(from)) : Math.ceil(from);
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -88,6 +99,7 @@ export class Stepper extends ReplayPanel {
     if (changed.get("isOpen") === true) {
       this.setPlaying(false);
       this.chart.playhead = null;
+      this.selectionSeen = this.chart.selection;
     }
   }
 

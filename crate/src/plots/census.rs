@@ -22,6 +22,7 @@ pub struct Results {
     pub(super) report: Report,
     pub(super) elapsed: Nanos,
     pub(super) tenants: Vec<Tenant>,
+    /// Of the GILs that count: the shared ones, or all if none is shared.
     pub(super) gils: Occupancy,
     pub(super) cores: Occupancy,
     /// Clients, then groups, leaving out any that completed nothing.
@@ -48,6 +49,8 @@ pub(super) struct Completions {
 /// How many GILs or cores each class of tenant has, over time.
 #[derive(Clone, Default)]
 pub(super) struct Occupancy {
+    /// How many there are.
+    pub count: usize,
     pub periods: [Periods; TENANTS],
     /// How many it has now, and since when.
     levels: [(u64, Nanos); TENANTS],
@@ -56,6 +59,8 @@ pub(super) struct Occupancy {
 struct Tally {
     tenants: Vec<Tenant>,
     roles: Vec<Role>,
+    /// Whether each thread's GIL is one that counts.
+    counts: Vec<bool>,
     /// What each thread counts as, while it holds a GIL.
     holding_as: Vec<Option<Tenant>>,
     gils: Occupancy,
@@ -68,12 +73,22 @@ impl Census {
     pub fn new(scenario: &Scenario) -> Self {
         let run = Run::new(scenario);
         let threads = &run.cast().threads;
+        let mut users = vec![0; run.cast().gils.len()];
+        threads.iter().filter_map(|thread| thread.gil).for_each(|gil| users[usize::from(gil)] += 1);
+        let fewest = if users.iter().any(|&users| users > 1) { 2 } else { 1 };
         let tally = Tally {
+            counts: threads
+                .iter()
+                .map(|thread| thread.gil.is_some_and(|gil| users[usize::from(gil)] >= fewest))
+                .collect(),
             tenants: deal(run.cast()),
             roles: threads.iter().map(|thread| thread.role).collect(),
             holding_as: vec![None; threads.len()],
-            gils: Occupancy::default(),
-            cores: Occupancy::default(),
+            gils: Occupancy {
+                count: users.iter().filter(|&&users| users >= fewest).count(),
+                ..Occupancy::default()
+            },
+            cores: Occupancy { count: run.cast().cores, ..Occupancy::default() },
             groups: vec![Completions::default(); scenario.threads.len()],
             clients: vec![Completions::default(); scenario.clients.len()],
         };
@@ -146,6 +161,7 @@ impl Sink for Tally {
 
     fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
         let tenant = match state {
+            _ if !self.counts[thread as usize] => None,
             ThreadState::Holding | ThreadState::HoldingBlocked => Some(self.tenants[thread as usize]),
             ThreadState::HoldingNoCore => Some(Tenant::Stalled),
             _ => None,

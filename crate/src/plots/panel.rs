@@ -11,8 +11,8 @@ use crate::time::{Nanos, readable};
 /// No more series than this get a panel.
 pub const MOST_PANELS: usize = 5;
 /// From the top of one panel's title to the next.
-const PITCH: f64 = 84.0;
-const TITLE: f64 = 26.0;
+const PITCH: f64 = 98.0;
+const TITLE: f64 = 28.0;
 const MARGIN: f64 = 46.0;
 pub const AXIS: f64 = 18.0;
 const KEY_COLUMN: f64 = 150.0;
@@ -23,7 +23,7 @@ pub struct Panel {
 }
 
 pub fn stack_height(panels: usize) -> f64 {
-    if panels == 0 { 0.0 } else { panels as f64 * PITCH + AXIS }
+    if panels == 0 { 0.0 } else { panels as f64 * PITCH + AXIS - 8.0 }
 }
 
 pub fn small(theme: &Theme) -> Font {
@@ -32,11 +32,11 @@ pub fn small(theme: &Theme) -> Font {
 
 impl Panel {
     pub fn new(index: usize, width: f64) -> Self {
-        Self { area: Rect::new(MARGIN, index as f64 * PITCH + TITLE, width - MARGIN, PITCH - TITLE - 4.0) }
+        Self { area: Rect::new(MARGIN, index as f64 * PITCH + TITLE, width - MARGIN, PITCH - TITLE - 12.0) }
     }
 
     pub fn title(&self, surface: &mut dyn Surface, name: &str, remark: &str, theme: &Theme) {
-        let (bold, y) = (Font::new(12.0, theme.ink).bold(), self.area.top - 14.0);
+        let (bold, y) = (Font::new(12.0, theme.ink).bold(), self.area.top - 18.0);
         let room = self.area.right - surface.text_width(remark, small(theme)) - 8.0;
         let name = surface.shortened(name, room, bold);
         surface.text(&name, (0.0, y), bold);

@@ -12,7 +12,7 @@ use crate::chart::surface::{Corners, Rect, Surface};
 use crate::time::{SECOND, grouped, three_digits};
 
 /// Periods are widened to hold about this many, or one more or less would look like a change of pace.
-const COMPLETIONS_IN_A_PERIOD: u64 = 12;
+const COMPLETIONS_IN_A_PERIOD: u64 = 20;
 
 pub struct Throughput;
 

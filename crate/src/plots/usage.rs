@@ -5,7 +5,8 @@ use super::panel::{Panel, draw_key, key_height, stack_height};
 use super::{Caption, Plot, Results, percent};
 use crate::chart::Theme;
 use crate::chart::look::Look;
-use crate::chart::surface::{Corners, Rect, Surface};
+use crate::chart::surface::{Rect, Surface};
+use crate::events::ThreadState;
 use crate::time::grouped;
 use crate::timeline::Tenant;
 
@@ -38,7 +39,8 @@ fn all_tenants() -> impl Iterator<Item = Tenant> {
 }
 
 fn resources(Results { cast, gils, cores, .. }: &Results) -> Vec<Resource<'_>> {
-    let all = [("GIL", "held", cast.gils.len(), gils), ("core", "busy", cast.cores, cores)];
+    let gil = if gils.count < cast.gils.len() { "shared GIL" } else { "GIL" };
+    let all = [(gil, "held", gils.count, gils), ("core", "busy", cores.count, cores)];
     let resource = |(noun, in_use, count, occupancy)| {
         let name = if count == 1 { format!("The {noun}") } else { format!("The {} {noun}s", grouped(count)) };
         (count > 0).then_some(Resource { name, in_use, count, occupancy })
@@ -53,13 +55,19 @@ fn users(results: &Results) -> Vec<(Tenant, String)> {
         let mut threads =
             results.cast.threads.iter().zip(&results.tenants).filter(|(_, own)| **own == tenant);
         match (threads.next(), threads.count()) {
-            (None, _) => "a holder with no core".to_owned(),
+            (None, _) => "holder has no core".to_owned(),
             (Some((only, _)), 0) => only.name.clone(),
             (Some((first, _)), more) => format!("{} and {} more", first.name, grouped(more)),
         }
     };
     let is_user = |&tenant: &Tenant| resources.iter().any(|resource| resource.share(results, tenant) > 0.0);
     all_tenants().filter(is_user).map(|tenant| (tenant, name(tenant))).collect()
+}
+
+fn look(tenant: Tenant, theme: &Theme) -> Look {
+    let stalled =
+        Look::of(ThreadState::HoldingNoCore, theme.alarm, theme).filter(|_| tenant == Tenant::Stalled);
+    stalled.unwrap_or(Look::solid(theme.tenant(tenant)))
 }
 
 impl Plot for Usage {
@@ -99,11 +107,10 @@ impl Plot for Usage {
                     let low = std::mem::replace(height, *height + period.mean / resource.count as f64);
                     panel.part((period.start as f64 / end, period.end as f64 / end), (low, *height))
                 });
-                surface.fill(&columns.collect::<Vec<Rect>>(), Corners::Square, theme.tenant(tenant));
+                look(tenant, theme).paint_slices(surface, &columns.collect::<Vec<Rect>>());
             }
         }
-        let key: Vec<_> =
-            users.into_iter().map(|(tenant, name)| (Look::solid(theme.tenant(tenant)), name)).collect();
+        let key: Vec<_> = users.into_iter().map(|(tenant, name)| (look(tenant, theme), name)).collect();
         draw_key(surface, &key, stack_height(resources.len()), width, theme);
     }
 }

@@ -27,6 +27,12 @@ impl Playground {
         plain(&notable_wait(chart.timeline, chart.annotation, chart.view.range()))
     }
 
+    /// The start and end of the stretch on screen.
+    pub fn times_shown(&self) -> Vec<f64> {
+        let view = self.chart().view;
+        vec![view.from, view.to]
+    }
+
     pub fn elapsed(&self) -> f64 {
         self.chart().timeline.elapsed() as f64
     }
