@@ -154,7 +154,7 @@ fn a_wait_in_a_crowd_has_a_short_list_of_causes() {
     let config = json!({"duration": "2s", "machine": {"cores": 1}, "threads": [with(&busy("b"), json!({"count": 40}))]});
     let wait = waits(&on_python(&config, "3.14t"), 39, ThreadState::WaitingCore).swap_remove(0);
     assert_eq!(wait.causes.iter().filter(|cause| cause.kind == CauseKind::NoCore).count(), 3);
-    assert_eq!(wait.causes[0].text, "it had no core itself: one of the others was running there");
+    assert_eq!(wait.causes[0].text, "it had no core itself: one of several other threads was running there");
 }
 
 #[test]

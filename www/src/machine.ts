@@ -34,11 +34,12 @@ export class MachineView {
     return [...shown.map(view), more ? faint(`+${more.toLocaleString("en")} ${noun}`) : nothing];
   }
 
-  private line({ text, threads }: CodeLine): TemplateResult {
+  private line({ text, threads }: CodeLine, narrated?: number): TemplateResult {
     const indent = text.length - text.trimStart().length;
+    const narratedFirst = [...threads].sort((a, b) => Number(b === narrated) - Number(a === narrated));
     return html`<li class=${threads.length ? "marked" : ""}>
-      <code .style=${`padding-left: ${indent}ch`}>${text.trimStart()}</code>
-      <span class="chips">${this.some(threads, MOST.onALine, this.chip)}</span>
+      <code .style=${`margin-left: ${indent}ch`}>${text.trimStart()}</code>
+      <span class="chips">${this.some(narratedFirst, MOST.onALine, this.chip)}</span>
     </li>`;
   }
 
@@ -64,7 +65,9 @@ export class MachineView {
   }
 
   private core({ running, queue }: CoreMoment, index: number): TemplateResult {
-    const queued = queue.length ? [faint("queued:"), this.some(queue, MOST.onALine, this.chip)] : nothing;
+    const queued = queue.length
+      ? html`<span class="waiter">${faint("queue")}${this.some(queue, MOST.onALine, this.chip)}</span>`
+      : nothing;
     return fact(`Core ${index}`, [running === null ? faint("idle") : this.chip(running), queued]);
   }
 
@@ -96,7 +99,7 @@ export class MachineView {
     const lines = instructions.map(({ name, argument, in_callee }, index) => {
       const here = cursors.filter((cursor) => cursor.last_run === index);
       return html`<li class=${here.length ? "marked" : ""}>
-        <code .style=${`padding-left: ${in_callee ? 2 : 0}ch`}>${name} ${argument}</code>
+        <code .style=${`margin-left: ${in_callee ? 2 : 0}ch`}>${name} ${argument}</code>
         <span class="chips">${here.map((cursor) => this.cursor(cursor, counter))}</span>
       </li>`;
     });
@@ -109,7 +112,7 @@ export class MachineView {
 
   render(moment: Moment): TemplateResult {
     const { code, gils, statements } = moment;
-    const algorithm = html`<ol class="code">${code.map((line) => this.line(line))}</ol>`;
+    const algorithm = html`<ol class="code">${code.map((line) => this.line(line, moment.narration?.thread))}</ol>`;
     const state = [
       this.some(gils, MOST.gils, (gil) => this.gil(gil, gils.length === 1), "GILs"),
       this.cores(moment),

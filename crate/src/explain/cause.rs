@@ -83,7 +83,7 @@ pub type Blame = (CauseKind, Option<ThreadId>, Option<ThreadId>);
 impl Script {
     /// A cause that is `pooled` stands for many of its kind, each about other threads.
     pub(super) fn cause_text(&self, (kind, culprit, usurper): Blame, pooled: bool) -> String {
-        let unnamed = if pooled { "one of the others" } else { "another thread" };
+        let unnamed = if pooled { "one of several other threads" } else { "another thread" };
         let other = culprit.map_or(unnamed, |culprit| self.name(culprit));
         let no_core = match usurper {
             Some(usurper) => format!("{} had its core", self.name(usurper)),
