@@ -127,6 +127,11 @@ pub enum Event {
         thread: ThreadId,
         begins: bool,
     },
+    /// The thread is about to sleep on a lock that `owner` has.
+    LockBusy {
+        thread: ThreadId,
+        owner: ThreadId,
+    },
     /// The thread completed a pass over its steps, which took `took`.
     LoopDone {
         thread: ThreadId,
@@ -172,6 +177,7 @@ impl Event {
             | Self::DeadlineMissed { thread, .. }
             | Self::Awaits { thread, .. }
             | Self::HeldCall { thread, .. }
+            | Self::LockBusy { thread, .. }
             | Self::LoopDone { thread, .. }
             | Self::Detail { thread, .. } => Some(thread),
         }

@@ -1,5 +1,6 @@
 //! A run from start to report: the simulator with its figures kept.
 
+use crate::analysis::findings::Case;
 use crate::analysis::{Figures, Outcome, Report, notes, statements};
 use crate::events::{Cast, Event, Sink, ThreadId, ThreadState};
 use crate::scenario::Scenario;
@@ -42,7 +43,8 @@ impl Run {
     /// The figures so far.
     pub fn report(&self) -> Report {
         let (scenario, figures, cast, now) = (&self.scenario, &self.figures, self.cast(), self.now());
-        Report {
+        let mut report = Report {
+            findings: Vec::new(),
             gilscope: env!("CARGO_PKG_VERSION").to_owned(),
             outcome: self.sim.outcome().unwrap_or(Outcome::Budget),
             elapsed_ms: to_millis(now),
@@ -57,7 +59,9 @@ impl Run {
             notes: notes(scenario).into_iter().chain(self.sim.failure()).collect(),
             events: self.sim.events(),
             digest: figures.digest(now),
-        }
+        };
+        report.findings = figures.findings(Case { scenario, cast, report: &report }, now);
+        report
     }
 }
 

@@ -3,6 +3,7 @@
 mod cli;
 mod deadlock;
 mod explaining;
+mod findings;
 mod gils;
 mod invariants;
 mod links;

@@ -1,7 +1,10 @@
 //! The running totals behind a report.
 
+use super::backlog::Backlogs;
+use super::findings::{self, Case, Finding, Inquest};
 use super::samples::Samples;
 use super::thread_times::ThreadTimes;
+use super::waits::Waits;
 use super::{ClientReport, GilReport, GroupReport, ThreadReport};
 use crate::events::{Cast, Event, Role, Sink, ThreadId, ThreadState};
 use crate::scenario::Scenario;
@@ -12,6 +15,8 @@ pub struct Figures {
     groups: Vec<GroupTally>,
     clients: Vec<ClientTally>,
     gils: Vec<GilTally>,
+    waits: Waits,
+    backlogs: Backlogs,
     digest: u64,
 }
 
@@ -56,6 +61,8 @@ impl Figures {
             groups: vec![GroupTally::default(); scenario.threads.len()],
             clients: vec![ClientTally::default(); scenario.clients.len()],
             gils: vec![GilTally::default(); cast.gils.len()],
+            waits: Waits::new(scenario, cast),
+            backlogs: Backlogs::new(scenario, cast),
             digest: 0,
         }
     }
@@ -121,6 +128,16 @@ impl Figures {
         reports.collect()
     }
 
+    /// What most needs saying about the run, given the rest of its report.
+    pub fn findings(&self, case: Case, now: Nanos) -> Vec<Finding> {
+        let at_end: Vec<_> = self.threads.iter().map(|thread| thread.times.present(now)).collect();
+        let mut waits = self.waits.clone();
+        for (thread, &(state, spent)) in at_end.iter().enumerate() {
+            waits.state(thread, state, spent, state);
+        }
+        findings::rank(&Inquest::new(case, waits.losses(now), self.backlogs.up_to(now), at_end))
+    }
+
     pub fn digest(&self, now: Nanos) -> String {
         format!("{:016x}", mix(mix(self.digest, now), 0))
     }
@@ -133,6 +150,7 @@ impl Figures {
 impl Sink for Figures {
     #[inline]
     fn event(&mut self, at: Nanos, event: Event) {
+        self.waits.event(at, event);
         match event {
             Event::OnCore { thread, core } => {
                 self.digest = mix(self.digest, u64::from(thread) << 16 | u64::from(core))
@@ -159,9 +177,13 @@ impl Sink for Figures {
             Event::HandOffLost { thread } => self.counts_for(thread).unfair_handoffs += 1,
             Event::PassDue { thread, by, later } => self.threads[thread as usize].due = Some((by, later)),
             Event::DeadlineMissed { thread } => self.groups[self.threads[thread as usize].group].misses += 1,
-            Event::RequestSent { client } => self.clients[client as usize].sent += 1,
+            Event::RequestSent { client } => {
+                self.clients[client as usize].sent += 1;
+                self.backlogs.sent(at, client);
+            }
             Event::ReplyRead { client, latency } => {
                 self.clients[client as usize].latencies.add(latency);
+                self.backlogs.answered(at, client);
                 self.digest = mix(self.digest, latency);
             }
             _ => {}
@@ -170,7 +192,10 @@ impl Sink for Figures {
 
     #[inline]
     fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
-        self.threads[thread as usize].times.enter(at, state);
+        let times = &mut self.threads[thread as usize].times;
+        let (left, spent) = times.present(at);
+        times.enter(at, state);
+        self.waits.state(thread.into(), left, spent, state);
         self.digest = mix(self.digest, at << 20 | u64::from(thread) << 4 | state as u64);
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::findings::Finding;
 use crate::scenario::{Instruction, Statement};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -11,6 +12,8 @@ pub struct Report {
     pub gilscope: String,
     pub outcome: Outcome,
     pub elapsed_ms: f64,
+    /// What the run shows, most important first. There is always at least one.
+    pub findings: Vec<Finding>,
     pub groups: Vec<GroupReport>,
     pub clients: Vec<ClientReport>,
     /// Python threads in listed order, then the clients that run on this machine.

@@ -5,9 +5,9 @@ use crate::events::ThreadState;
 use crate::time::{Nanos, to_millis};
 
 #[derive(Clone, Copy, Default)]
-struct Stretch {
-    start: Nanos,
-    length: Nanos,
+pub struct Stretch {
+    pub start: Nanos,
+    pub length: Nanos,
 }
 
 #[derive(Clone)]
@@ -42,6 +42,12 @@ impl ThreadTimes {
             self.longest[left] = Stretch { start: self.since, length };
         }
         (self.state, self.since) = (state, at);
+    }
+
+    /// Its state, and how long it has been in it.
+    #[inline]
+    pub fn present(&self, now: Nanos) -> (ThreadState, Stretch) {
+        (self.state, Stretch { start: self.since, length: now - self.since })
     }
 
     /// These times with the current state counted up to `now`.

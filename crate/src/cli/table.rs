@@ -7,11 +7,16 @@ use crate::scenario::{Keyword, Scenario};
 use crate::time::{MILLISECOND, Nanos, readable, three_digits};
 
 pub fn describe(scenario: &Scenario, report: &Report) -> String {
-    let mut sections =
-        vec![heading(scenario, report), groups(report), clients(report), states(report), gils(report)];
+    let mut sections = vec![
+        heading(scenario, report),
+        findings(report),
+        groups(report),
+        clients(report),
+        states(report),
+        gils(report),
+    ];
     sections.extend([deadlines(report), counters(report), objects(report)]);
     sections.extend(report.statements.iter().map(instructions));
-    sections.extend(report.deadlock.iter().map(|deadlock| format!("Deadlock: {}", deadlock.text)));
     sections.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     sections.retain(|section| !section.is_empty());
     // A name must not be able to send the terminal a command.
@@ -33,6 +38,24 @@ fn heading(scenario: &Scenario, report: &Report) -> String {
         "{title}{ending}: Python {python}, {cores} core{}, seed {seed}",
         if cores == 1 { "" } else { "s" }
     )
+}
+
+fn findings(report: &Report) -> String {
+    let lines = report.findings.iter().zip(1..).map(|(finding, rank)| {
+        let cost = Some(finding.cost)
+            .filter(|cost| cost.lost_ms > 0.0)
+            .map(|cost| format!(", costs {} ({:.0}%)", time(cost.lost_ms), 100.0 * cost.share));
+        let place = finding.place.as_ref().filter(|place| place.start_ms > 0.0 || cost.is_some());
+        let place = place.map(|place| format!(", see {} at {}", place.thread, time(place.start_ms)));
+        format!(
+            "{rank}. {}{}{}\n   {}",
+            finding.kind.word(),
+            cost.unwrap_or_default(),
+            place.unwrap_or_default(),
+            finding.text
+        )
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn groups(report: &Report) -> String {

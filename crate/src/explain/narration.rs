@@ -26,6 +26,7 @@ pub fn is_protocol_event(event: Event, scene: &Scene) -> bool {
         | Event::GilWanted { .. }
         | Event::GilYielded { .. }
         | Event::Awaits { .. }
+        | Event::LockBusy { .. }
         | Event::LoopDone { .. }
         | Event::PassDue { .. }
         | Event::RequestSent { .. }

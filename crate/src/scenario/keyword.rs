@@ -32,4 +32,4 @@ macro_rules! keywords {
     };
 }
 
-pub(super) use keywords;
+pub(crate) use keywords;

@@ -29,6 +29,7 @@ pub use group::{Client, Group, Repeat};
 pub(crate) use interpreter::with_unshipped_gils;
 pub use interpreter::{Interpreter, Refcounts, UnshippedGil};
 pub use keyword::Keyword;
+pub(crate) use keyword::keywords;
 pub use length::Length;
 pub use profile::{OldLock, Profile, Provenance, Scheduler, WakeOrder};
 pub use python::{Bytecodes, GilKind, LockKind, Python};

@@ -1,107 +1,53 @@
 //! Everything that is known about a run that is over, and the questions that several topics ask of it.
 
+use std::ops::Range;
+
 use super::baseline::Baseline;
 use super::figures::{Figure, figure};
-use super::{core_wait, share};
-use crate::analysis::{Fate, GilReport, Outcome, Report, ThreadReport};
+use super::from_millis;
+use crate::analysis::findings::{Case, Finding};
+use crate::analysis::{Fate, Outcome, Report};
 use crate::controls::{busy_group, is_busy};
-use crate::events::{Role, ThreadState};
-use crate::scenario::{Action, Group, Refcounts, Repeat, Scenario};
+use crate::scenario::Repeat;
+use crate::time::Nanos;
 use crate::timeline::Timeline;
 
-/// Threads are given by their index in the cast, and groups by theirs in the scenario.
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
-    pub scenario: &'a Scenario,
-    pub report: &'a Report,
+    pub case: Case<'a>,
     pub timeline: &'a Timeline,
     /// Those that have been run so far.
     pub baselines: &'a [(Baseline, Report)],
 }
 
+impl<'a> std::ops::Deref for Facts<'a> {
+    type Target = Case<'a>;
+
+    fn deref(&self) -> &Case<'a> {
+        &self.case
+    }
+}
+
 impl<'a> Facts<'a> {
-    pub fn python_threads(self) -> impl Iterator<Item = usize> + 'a {
-        (0..self.report.threads.len()).filter(move |&thread| self.group_index(thread).is_some())
+    pub fn top(self) -> &'a Finding {
+        &self.case.report.findings[0]
     }
 
-    pub fn python_reports(self) -> impl Iterator<Item = &'a ThreadReport> {
-        self.python_threads().map(move |thread| &self.report.threads[thread])
+    /// The finding's place, if the timeline had room for it.
+    pub fn place_of(self, finding: &Finding) -> Option<Range<Nanos>> {
+        let place = finding.place.as_ref()?;
+        let start = from_millis(place.start_ms);
+        (start <= self.timeline.end())
+            .then(|| start..self.timeline.end().min(start + from_millis(place.length_ms)))
     }
 
-    /// The groups that have any threads.
-    pub fn groups(self) -> impl Iterator<Item = usize> + 'a {
-        let present = |group: &Group| group.count > 0 && self.scenario.process(&group.process).copies() > 0;
-        let groups = self.scenario.threads.iter().enumerate().filter(|(_, group)| present(group));
-        groups.map(|(index, _)| index).collect::<Vec<_>>().into_iter()
-    }
-
-    pub fn group_index(self, thread: usize) -> Option<usize> {
-        match self.timeline.cast().threads[thread].role {
-            Role::Group(group) => Some(group),
-            Role::Client(_) => None,
-        }
-    }
-
-    pub fn group_of(self, thread: usize) -> Option<&'a Group> {
-        self.group_index(thread).map(|group| &self.scenario.threads[group])
-    }
-
-    pub fn members(self, group: usize) -> impl Iterator<Item = usize> + 'a {
-        self.python_threads().filter(move |&thread| self.group_index(thread) == Some(group))
-    }
-
-    pub fn actions(self, thread: usize) -> impl Iterator<Item = &'a Action> {
-        let steps = self.group_of(thread).into_iter().flat_map(move |group| self.scenario.steps_of(group));
-        steps.map(|step| &step.action)
-    }
-
-    pub fn name(self, thread: usize) -> &'a str {
-        &self.report.threads[thread].name
-    }
-
-    pub fn gil_of(self, thread: usize) -> Option<usize> {
-        self.timeline.cast().threads[thread].gil.map(Into::into)
-    }
-
-    pub fn gil_report(self, thread: usize) -> GilReport {
-        self.gil_of(thread).map(|gil| self.report.gils[gil].clone()).unwrap_or_default()
-    }
-
-    pub fn gil_total(self, count: impl Fn(&GilReport) -> u32) -> f64 {
-        self.report.gils.iter().map(|gil| f64::from(count(gil))).fold(0.0, |sum, count| sum + count)
-    }
-
-    /// The other threads that need the same GIL.
-    pub fn rivals(self, thread: usize) -> impl Iterator<Item = usize> + 'a {
-        self.python_threads()
-            .filter(move |&other| other != thread && self.gil_of(other) == self.gil_of(thread))
-    }
-
-    /// Greater for a thread that the OS favours.
-    pub fn rank(self, thread: usize) -> Option<(Option<u8>, i8)> {
-        self.group_of(thread).map(|group| (group.realtime, -group.nice))
-    }
-
-    pub fn outranks(self, thread: usize, other: usize) -> bool {
-        self.rank(thread) > self.rank(other)
-    }
-
-    /// The kind of wait that takes most of a thread's life, and its share.
-    pub fn main_wait(self, thread: usize) -> (ThreadState, f64) {
-        let report = &self.report.threads[thread];
-        let others = [
-            (ThreadState::WaitingCore, core_wait(report)),
-            (ThreadState::BlockedLock, report.state_ms.blocked_lock),
-            (ThreadState::BlockedPeer, report.state_ms.blocked_peer),
-        ];
-        let first = (ThreadState::WaitingGil, report.state_ms.waiting_gil);
-        let (state, time) =
-            others.into_iter().fold(first, |most, next| if next.1 > most.1 { next } else { most });
-        (state, share([report], |_| time))
-    }
-
-    pub fn locks_each_object(self) -> bool {
-        self.scenario.interpreter.refcounts == Some(Refcounts::Locked) && !self.report.objects.is_empty()
+    /// The group whose progress the figures follow: one whose delays someone feels, if there is any.
+    pub fn subject(self) -> Option<usize> {
+        let costly =
+            self.report.findings.iter().find(|finding| finding.cost.lost_ms > 0.0 && finding.place.is_some());
+        let victim = costly.and_then(|finding| self.group_index(finding.about.thread));
+        let works = |&group: &usize| !is_busy(&self.scenario.threads[group]);
+        victim.filter(works).or_else(|| self.groups().find(works)).or(victim).or_else(|| self.groups().next())
     }
 
     pub fn intact_object(self) -> Option<Figure> {

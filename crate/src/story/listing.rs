@@ -1,12 +1,11 @@
 //! A statement's instructions, as the Bytecodes tab shows them.
 
-use std::ops::RangeInclusive;
-
 use serde::Serialize;
 
 use super::counted;
+use crate::analysis::findings::counter_window;
 use crate::analysis::statements;
-use crate::scenario::{GilKind, Instruction, Interpreter, Keyword, Python, Scenario, Statement};
+use crate::scenario::{GilKind, Instruction, Interpreter, Keyword, Scenario, Statement};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -31,17 +30,6 @@ pub struct Row {
     pub racy: bool,
 }
 
-fn window(instructions: &[Instruction]) -> Option<RangeInclusive<usize>> {
-    let accesses = |instruction: &Instruction| instruction.counter.is_some();
-    Some(instructions.iter().position(accesses)?..=instructions.iter().rposition(accesses)?)
-}
-
-pub(super) fn can_switch_in_window(statement: Statement, python: Python) -> bool {
-    let instructions = statement.instructions(python);
-    window(&instructions)
-        .is_some_and(|window| instructions[*window.start()..*window.end()].iter().any(|each| each.can_switch))
-}
-
 impl Listing {
     pub fn all(scenario: &Scenario) -> Vec<Self> {
         let listings = statements(scenario).into_iter();
@@ -51,7 +39,7 @@ impl Listing {
     }
 
     fn of(statement: Statement, instructions: &[Instruction], interpreter: &Interpreter) -> Self {
-        let (gil, window) = (interpreter.gil_kind(), window(instructions));
+        let (gil, window) = (interpreter.gil_kind(), counter_window(instructions));
         let row = |(index, &instruction): (usize, &Instruction)| {
             let gap = instruction.can_switch || gil == GilKind::None;
             let within = |index| window.as_ref().is_some_and(|window| window.contains(&index));

@@ -3,7 +3,8 @@
 use super::baseline::Baseline;
 use super::focus::Search;
 use super::topics::{self, Topic};
-use super::{Facts, Story, from_millis};
+use super::{Aside, Facts, Story, from_millis};
+use crate::analysis::findings::Case;
 use crate::analysis::{Outcome, Report};
 use crate::chart::{Annotation, View};
 use crate::run::Run;
@@ -67,8 +68,8 @@ impl Study {
             // The run stops at the deadlock, which would leave the endless waits with no width.
             self.timeline.extend_to(self.timeline.elapsed() * 4 / 3);
         }
-        let facts =
-            Facts { scenario: &self.scenario, report: &report, timeline: &self.timeline, baselines: &[] };
+        let case = Case { scenario: &self.scenario, cast: self.timeline.cast(), report: &report };
+        let facts = Facts { case, timeline: &self.timeline, baselines: &[] };
         let topic = topics::choose(facts);
         self.to_run = topic.baselines(facts);
         self.result = Some((report, topic));
@@ -109,7 +110,10 @@ impl Study {
 
     fn facts(&self) -> Option<(Facts<'_>, &dyn Topic)> {
         let (Self { scenario, timeline, baselines, .. }, (report, topic)) = (self, self.result.as_ref()?);
-        Some((Facts { scenario, report, timeline, baselines }, topic.as_ref()))
+        Some((
+            Facts { case: Case { scenario, cast: timeline.cast(), report }, timeline, baselines },
+            topic.as_ref(),
+        ))
     }
 
     /// Known once the scenario's own run is over. The comparison joins it later.
@@ -128,7 +132,16 @@ impl Study {
             let [kept, elapsed] = [kept, elapsed].map(readable);
             notes.push(format!("The chart had room for the first {kept}. The figures cover all {elapsed}."));
         }
-        Some(Story { sentence: topic.sentence(facts).0, figures: topic.figures(facts), notes })
+        let others = facts.report.findings[1..].iter().map(|finding| Aside {
+            kind: finding.kind,
+            title: finding.kind.title(),
+            sentence: finding.sentence.0.clone(),
+            place: facts
+                .place_of(finding)
+                .map(|place| (finding.about.thread, place.start.midpoint(place.end) as f64)),
+        });
+        let sentence = facts.top().sentence.clone().then(topic.sequel(facts).unwrap_or_default()).0;
+        Some(Story { sentence, figures: topic.figures(facts), others: others.collect(), notes })
     }
 
     /// How long a baseline takes over the same work, where that is what the run is set beside.

@@ -4,6 +4,7 @@ use crate::controls::Control;
 use crate::events::ThreadState;
 use crate::run::run;
 use crate::scenario::{Scenario, presets, read};
+use crate::time::three_digits;
 use crate::timeline::{LaneId, Mark};
 
 fn edited(preset: &str, edits: &[(Control, &str)]) -> Scenario {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Awaited, Thread};
-use crate::events::{Detail, ThreadId};
+use crate::events::{Detail, Event, ThreadId};
 use crate::scenario::{GilKind, LockKind, Python};
 use crate::sim::kernel::{Inheritance, Os, Semaphore, WaitQueue};
 use crate::time::{MILLISECOND, Nanos};
@@ -76,6 +76,7 @@ impl PyLock {
             _ => {
                 let wait = async || {
                     self.inheritance.iter().for_each(|inheritance| inheritance.wait_begins(os));
+                    self.tell_busy(os);
                     thread.blocked_on(awaited, async || self.semaphore.wait(os, || {}).await).await;
                     become_owner();
                 };
@@ -100,6 +101,7 @@ impl PyLock {
                 }
                 let futex = Rc::new(WaitQueue::default());
                 self.parked.borrow_mut().push_back((os.thread, fair_from, futex.clone()));
+                self.tell_busy(os);
                 thread.blocked_on(awaited, async || futex.wait(os, None).await).await;
                 self.owner.get() == Some(os.thread)
             };
@@ -109,6 +111,12 @@ impl PyLock {
             }
         }
         self.set_owner(os, os.thread);
+    }
+
+    fn tell_busy(&self, os: &Os) {
+        if let Some(owner) = self.owner.get() {
+            os.emit(Event::LockBusy { thread: os.thread, owner });
+        }
     }
 
     fn set_owner(&self, os: &Os, owner: ThreadId) {

@@ -5,46 +5,20 @@ use crate::analysis::Outcome;
 use crate::chart::{Annotation, View};
 use crate::story::figures::{Figure, tally, time};
 use crate::story::focus::{Search, around};
-use crate::story::sentence::{Sentence, say};
 use crate::story::{Facts, from_millis};
 use crate::timeline::LaneId;
 
-/// A longer cycle is told in the report's own words.
-const MOST_THREADS_NAMED: usize = 4;
-
 pub struct Deadlock {
-    text: String,
     cycle: Vec<usize>,
 }
 
 pub fn find(facts: Facts) -> Option<Deadlock> {
     let deadlock = facts.report.deadlock.as_ref()?;
     let stuck = |&thread: &usize| deadlock.cycle.iter().any(|stuck| stuck.thread == facts.name(thread));
-    Some(Deadlock { text: deadlock.text.clone(), cycle: facts.python_threads().filter(stuck).collect() })
-}
-
-impl Deadlock {
-    fn tell_cycle(&self, facts: Facts) -> Sentence {
-        let cycle = facts.report.deadlock.as_ref().map_or(&[][..], |deadlock| &deadlock.cycle);
-        if !(1..=MOST_THREADS_NAMED).contains(&cycle.len()) {
-            return say(&self.text);
-        }
-        cycle.iter().fold(say("Deadlock:"), |told, stuck| {
-            let told = told.say(" ").name(&stuck.thread).say(format!(" waits for {}", stuck.waits_for));
-            match &stuck.held_by {
-                Some(holder) => told.say(", held by ").name(holder).say("."),
-                None => told.say("."),
-            }
-        })
-    }
+    Some(Deadlock { cycle: facts.python_threads().filter(stuck).collect() })
 }
 
 impl Topic for Deadlock {
-    fn sentence(&self, facts: Facts) -> Sentence {
-        let cause = "A lock for each object, in place of the GIL, can be taken in any order. ";
-        say(if facts.locks_each_object() { cause } else { "" }).then(self.tell_cycle(facts))
-    }
-
     fn figures(&self, facts: Facts) -> Vec<Figure> {
         let report = facts.report;
         let ended =

@@ -1,4 +1,4 @@
-//! Picks the one thing about a run that most needs saying. Each file knows how to find and tell one.
+//! What the page adds to the top finding: baseline runs, figures, and a place to point at.
 
 mod calm;
 mod counter;
@@ -17,7 +17,8 @@ use super::Facts;
 use super::baseline::Baseline;
 use super::figures::Figure;
 use super::focus::Search;
-use super::sentence::Sentence;
+use crate::analysis::findings::Kind;
+use crate::analysis::sentence::Sentence;
 use crate::chart::{Annotation, View};
 
 pub(super) trait Topic {
@@ -26,7 +27,10 @@ pub(super) trait Topic {
         Vec::new()
     }
 
-    fn sentence(&self, facts: Facts) -> Sentence;
+    /// What the baselines add to the finding's own sentence.
+    fn sequel(&self, _: Facts) -> Option<Sentence> {
+        None
+    }
 
     fn figures(&self, facts: Facts) -> Vec<Figure>;
 
@@ -42,20 +46,25 @@ fn boxed(topic: Option<impl Topic + 'static>) -> Option<Box<dyn Topic>> {
     Some(Box::new(topic?))
 }
 
-/// A wrong result comes before a slow one.
 pub(super) fn choose(facts: Facts) -> Box<dyn Topic> {
-    let contention = facts.contention();
-    let subject = facts.subject(contention);
-    boxed(deadlock::find(facts))
-        .or_else(|| boxed(signal::find(facts)))
-        .or_else(|| boxed(refcounts::find(facts)))
-        .or_else(|| boxed(counter::find(facts)))
-        .or_else(|| boxed(redesign::find(facts, subject)))
-        .or_else(|| boxed(deadline::find(facts, subject)))
-        .or_else(|| boxed(ticks::find(facts, subject)))
-        .or_else(|| boxed(lock_wait::find(facts)))
-        .or_else(|| boxed(pool::find(facts, contention)))
-        .or_else(|| boxed(contention))
-        .or_else(|| boxed(schedule::find(facts)))
-        .unwrap_or_else(|| Box::new(calm::find(facts, subject)))
+    let (top, subject) = (facts.top(), facts.subject());
+    let about = top.about;
+    let topic = match top.kind {
+        Kind::Deadlock => boxed(deadlock::find(facts)),
+        Kind::Signal => boxed(signal::find(facts)),
+        Kind::Refcounts => {
+            boxed(about.object.map(|object| refcounts::Unprotected(facts.report.objects[object].clone())))
+        }
+        Kind::LostUpdates | Kind::NoLostUpdates => boxed(Some(counter::Counter)),
+        Kind::UnshippedGil => boxed(redesign::find(facts, subject)),
+        Kind::Ticks => boxed(ticks::find(facts, facts.group_index(about.thread))),
+        Kind::MixedRequests => {
+            boxed(about.clients.map(|(quick, slow)| pool::Pool { worker: about.thread, quick, slow }))
+        }
+        Kind::CpuSaturated => boxed(schedule::of(facts, about.thread)),
+        _ if about.on_lock => boxed(Some(lock_wait::LockWait(about))),
+        _ if top.place.is_none() => None,
+        _ => boxed(deadline::of(facts, about.thread)).or_else(|| boxed(waiting::of(top))),
+    };
+    topic.unwrap_or_else(|| Box::new(calm::Calm { subject }))
 }

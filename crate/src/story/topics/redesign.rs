@@ -2,14 +2,15 @@
 
 use super::Topic;
 use crate::analysis::Report;
+use crate::analysis::findings::Case;
+use crate::analysis::sentence::{Sentence, name, say};
 use crate::chart::{Annotation, View};
 use crate::controls::is_busy;
 use crate::events::ThreadState;
-use crate::scenario::{Keyword, UnshippedGil};
+use crate::scenario::UnshippedGil;
 use crate::story::baseline::Baseline;
 use crate::story::figures::{Figure, figure, longest_gil_wait, speed_change, time};
 use crate::story::focus::{Search, a_few_rounds, ring};
-use crate::story::sentence::{Sentence, name, say};
 use crate::story::{Facts, from_millis, greatest, millis};
 use crate::time::{readable, three_digits};
 
@@ -84,18 +85,6 @@ impl Redesign {
         let (group, own) = (self.followed(facts), facts.baseline(Baseline::OwnGil)?);
         Some((longest_gil_wait(facts.report, group).unwrap_or(0.0), longest_gil_wait(own, group)?))
     }
-
-    fn rule(&self) -> String {
-        match self.design.word() {
-            "priority" => {
-                "This GIL lets a thread that does I/O take it at once from one that only computes.".into()
-            }
-            "inherit" => "This GIL lends its holder the OS priority of its most urgent waiter.".into(),
-            "fifo" => "This GIL goes to its waiters strictly in the order that they came.".into(),
-            "keep-on-instant-io" => "This GIL is kept through any system call that will not block.".into(),
-            other => format!("This is the \"{other}\" GIL."),
-        }
-    }
 }
 
 impl Topic for Redesign {
@@ -103,23 +92,21 @@ impl Topic for Redesign {
         vec![Baseline::OwnGil]
     }
 
-    fn sentence(&self, facts: Facts) -> Sentence {
-        if facts.baseline(Baseline::OwnGil).is_none() {
-            return say(self.rule());
-        }
+    fn sequel(&self, facts: Facts) -> Option<Sentence> {
+        facts.baseline(Baseline::OwnGil)?;
         let [winner, loser] = winner_and_loser(facts);
         let shorter = self.longest_waits(facts).filter(|&(here, own)| here * NOTABLE_WAIT_CHANGE < own);
         let gain = winner.map(|winner| winner.tell(facts)).or(shorter.map(|(here, own)| {
             let told = say("the longest wait of ").name(&facts.scenario.threads[self.subject].name);
             told.say(format!(" falls from {} to {}", millis(own), millis(here)))
         }));
-        let told = say(self.rule()).say(" Compared with CPython's own, ");
-        match (gain, loser.map(|loser| loser.tell(facts))) {
+        let told = say(" Compared with CPython's own, ");
+        Some(match (gain, loser.map(|loser| loser.tell(facts))) {
             (Some(gain), Some(cost)) => told.then(gain).say(". The price: ").then(cost).say("."),
             (Some(gain), None) => told.then(gain).say(", and no thread is much slower."),
             (None, Some(cost)) => told.say("no thread gains much here, and ").then(cost).say("."),
             (None, None) => told.say("no thread is much faster or slower here."),
-        }
+        })
     }
 
     fn figures(&self, facts: Facts) -> Vec<Figure> {
@@ -135,7 +122,7 @@ impl Topic for Redesign {
         figures.extend(waits.map(|(here, own)| time(here, format!("longest wait, against {}", millis(own)))));
         if let (Some(own), true) = (facts.baseline(Baseline::OwnGil), figures.len() < 4) {
             let [here, own] =
-                [facts, Facts { report: own, ..facts }].map(|run| run.gil_total(|gil| gil.unfair_handoffs));
+                [*facts, Case { report: own, ..*facts }].map(|run| run.gil_total(|gil| gil.unfair_handoffs));
             let label = format!("unfair hand-offs, against {}", three_digits(own));
             figures.extend((here != own).then(|| figure(three_digits(here), label)));
         }

@@ -1,20 +1,16 @@
 //! Ctrl-C: how long it takes to act, why, and what it costs meanwhile.
 
 use super::Topic;
+use crate::analysis::sentence::{Sentence, say};
 use crate::analysis::{Outcome, Report};
 use crate::chart::{Annotation, View};
-use crate::events::ThreadState;
 use crate::scenario::GilKind;
 use crate::story::baseline::Baseline;
 use crate::story::figures::{Figure, figure, speed_change, time};
 use crate::story::focus::{Search, around};
-use crate::story::sentence::{Sentence, say};
-use crate::story::{Facts, from_millis, millis};
-use crate::time::{MICROSECOND, Nanos, readable, to_millis};
-use crate::timeline::{LaneId, Mark};
+use crate::story::{Facts, from_millis};
+use crate::time::{Nanos, readable, to_millis};
 
-/// A delay shorter than this needs no explaining.
-const PROMPT: Nanos = 500 * MICROSECOND;
 /// Fewer passes than this do not give a rate.
 const FEWEST_PASSES: u64 = 10;
 const NOTABLE_SLOWDOWN: f64 = 1.2;
@@ -25,8 +21,8 @@ pub struct Signal {
 }
 
 pub fn find(facts: Facts) -> Option<Signal> {
-    let (main, at) = facts.first_mark(Mark::Signal, &facts.everywhere().within)?;
-    Some(Signal { main, at })
+    let top = facts.top();
+    Some(Signal { main: top.about.thread, at: from_millis(top.place.as_ref()?.start_ms) })
 }
 
 impl Signal {
@@ -57,20 +53,6 @@ impl Signal {
         let sound = ratio.is_normal() && (passes == usual_passes || passes >= FEWEST_PASSES);
         speed_change(ratio).filter(|_| sound && ratio * NOTABLE_SLOWDOWN < 1.0)
     }
-
-    /// What the main thread mostly did while the signal was pending.
-    fn obstacle(&self, facts: Facts) -> &'static str {
-        use ThreadState::*;
-        let totals = facts.timeline.lane(LaneId::Thread(self.main)).totals_in(self.at..facts.timeline.end());
-        let state = ThreadState::ALL.into_iter().max_by_key(|&state| totals[state as usize]);
-        match state.filter(|&state| totals[state as usize] > 0) {
-            Some(BlockedLock | BlockedPeer) => "is in a wait that a signal cannot end on this version",
-            Some(WaitingGil) => "must first wait its turn for the GIL",
-            Some(WaitingCore | HoldingNoCore) => "must first wait for a core",
-            Some(Holding | Running | HoldingBlocked | BlockedIo) => "must first come back from a call",
-            Some(Absent) | None => "is not running",
-        }
-    }
 }
 
 impl Topic for Signal {
@@ -81,21 +63,8 @@ impl Topic for Signal {
         }
     }
 
-    fn sentence(&self, facts: Facts) -> Sentence {
-        let (delay, acted) = (self.delay_ms(facts.report), facts.report.outcome == Outcome::Interrupted);
-        let told = match acted {
-            true => say(format!("Ctrl-C takes {} to stop the program. ", millis(delay))),
-            false => say(format!("Ctrl-C has not acted when the run ends, {} later. ", millis(delay))),
-        };
-        let told = told.say("Only the main thread runs signal handlers, and ").name(facts.name(self.main));
-        let told = match acted && from_millis(delay) < PROMPT {
-            true => told.say(" gets to it at once."),
-            false => told.say(format!(" {}.", self.obstacle(facts))),
-        };
-        match self.slowdown(facts) {
-            Some(slower) => told.say(format!(" Meanwhile every tick is a check, so the work goes {slower}.")),
-            None => told,
-        }
+    fn sequel(&self, facts: Facts) -> Option<Sentence> {
+        Some(say(format!(" Meanwhile every tick is a check, so the work goes {}.", self.slowdown(facts)?)))
     }
 
     fn figures(&self, facts: Facts) -> Vec<Figure> {

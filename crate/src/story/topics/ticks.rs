@@ -3,11 +3,10 @@
 use super::Topic;
 use crate::chart::Annotation;
 use crate::events::ThreadState;
-use crate::scenario::{GilKind, Keyword};
+use crate::scenario::GilKind;
+use crate::story::Facts;
 use crate::story::figures::{Figure, figure, tally};
 use crate::story::focus::{Search, ring};
-use crate::story::sentence::{Sentence, say};
-use crate::story::{Facts, counted};
 use crate::time::{readable, three_digits};
 use crate::timeline::Mark;
 
@@ -17,17 +16,10 @@ pub struct Ticks {
     switches: f64,
 }
 
-/// Only when statements are what the run is about, and there is a GIL to switch.
 pub fn find(facts: Facts, subject: Option<usize>) -> Option<Ticks> {
     let (group, listing) = (subject?, &facts.report.statements.first()?.instructions);
-    let only_statements =
-        facts.scenario.threads[group].steps.iter().all(|step| step.action.key() == "statement");
     let switches = listing.iter().filter(|instruction| instruction.can_switch).count() as f64;
-    (only_statements && !facts.report.gils.is_empty()).then_some(Ticks {
-        group,
-        instructions: listing.len() as f64,
-        switches,
-    })
+    Some(Ticks { group, instructions: listing.len() as f64, switches })
 }
 
 /// Two futile wake-ups that are one check apart, as they are where waking takes no time.
@@ -42,24 +34,6 @@ fn check_interval(facts: Facts, search: &Search) -> Option<Annotation> {
 }
 
 impl Topic for Ticks {
-    fn sentence(&self, facts: Facts) -> Sentence {
-        let interpreter = &facts.scenario.interpreter;
-        let told = say("One pass of the loop around ").code(facts.report.statements[0].statement.word());
-        let told = told.say(format!(" is {}", counted(self.instructions, "instruction")));
-        told.say(match interpreter.gil_kind() {
-            GilKind::Old => format!(
-                ", but only {}. The old GIL counts ticks and not time: its holder lets go every {}.",
-                counted(self.switches, "tick"),
-                counted(interpreter.check_interval, "tick"),
-            ),
-            _ => format!(
-                ", with {} to switch threads. The holder lets go there only when a waiter has asked, after {}.",
-                counted(self.switches, "place"),
-                readable(interpreter.switch_interval.0),
-            ),
-        })
-    }
-
     fn figures(&self, facts: Facts) -> Vec<Figure> {
         let old = facts.scenario.interpreter.gil_kind() == GilKind::Old;
         let mut figures = vec![

@@ -12,7 +12,7 @@ pub enum Phrase {
     Code(String),
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sentence(pub Vec<Phrase>);
 
 pub fn say(words: impl Into<String>) -> Sentence {
@@ -44,5 +44,9 @@ impl Sentence {
     pub fn then(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self
+    }
+
+    pub fn text(&self) -> String {
+        self.0.iter().map(|(Phrase::Plain(text) | Phrase::Name(text) | Phrase::Code(text))| &**text).collect()
     }
 }
