@@ -178,7 +178,7 @@ fn overload_is_a_backlog_that_grows() {
         check(&service(json!({"rate": 900}), workers, work.clone()), &[Overloaded], &[PoolExhausted]);
         check(&service(json!({"rate": 300}), workers, work.clone()), &[], &[Overloaded, PoolExhausted]);
     }
-    let light = service(json!({"rate": 900}), 1, json!([{"python": "50us"}]));
+    let light = service(json!({"rate": 400}), 1, json!([{"python": "50us"}, {"io": "500us"}]));
     check(&beside(&light, busy("batch")), &[Convoy, Overloaded], &[PoolExhausted]);
 }
 

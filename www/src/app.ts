@@ -7,6 +7,7 @@ import { bytecodesView } from "./bytecodes.ts";
 import type { Chart, Framing, RunState } from "./chart.ts";
 import type { ControlEdit } from "./controls.ts";
 import { Part } from "./element.ts";
+import { findingsView } from "./findings.ts";
 import { defaultSheet, faultText, readLink } from "./model.ts";
 import type { Recording } from "./recording.ts";
 import type { Stepper } from "./stepper.ts";
@@ -201,6 +202,7 @@ export class App extends Part {
             @play-toggle=${() => this.movePlayhead("toggle")}
             @playhead-move=${({ detail: at }: CustomEvent<number>) => this.stepper.seek(at)}></gil-chart>
           <gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart} @load=${this.onFile}></gil-recording>
+          ${findingsView(this.story?.others ?? [], this.stale, this.chart)}
           ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
         </section>
         <section class="card settings" aria-label="Settings">

@@ -17,8 +17,9 @@ pub fn all_clear(run: &Inquest, found: &[Finding]) -> Option<Finding> {
     if found.iter().any(is_problem) {
         return None;
     }
+    let deadlines = run.groups().find_map(|group| super::priority::tell_deadlines(run, group));
     let told = match run.python_threads().next() {
-        Some(_) => tell_gil(**run).then(tell_limit(run)),
+        Some(_) => deadlines.unwrap_or_default().then(tell_gil(**run)).then(tell_limit(run)),
         None => say("There are no threads to run."),
     };
     let finding = match run.report.outcome {
@@ -35,13 +36,14 @@ pub fn all_clear(run: &Inquest, found: &[Finding]) -> Option<Finding> {
     )
 }
 
-/// An object that two threads of one process touch.
+/// An object that two threads of one process touch, and they do nothing else.
 fn shared_object(run: Case<'_>) -> Option<&String> {
     let mut users = BTreeMap::new();
-    run.python_threads().find_map(|thread| {
-        let touches = run.actions(thread).filter(|action| matches!(action, Action::Touch { .. }));
+    let only_touches =
+        |&thread: &usize| run.actions(thread).all(|action| matches!(action.key(), "touch" | "repeat"));
+    run.python_threads().filter(only_touches).find_map(|thread| {
         let process = &run.report.threads[thread].process;
-        touches
+        run.actions(thread)
             .flat_map(Action::names)
             .find(|&object| *users.entry((process, object)).or_insert(thread) != thread)
     })

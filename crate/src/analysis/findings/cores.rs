@@ -5,7 +5,7 @@ use super::measures::{core_wait, counted, gil_wait, greatest, millis, percent, r
 use super::{Finding, Kind, NOTABLE_WAIT};
 use crate::analysis::sentence::{Sentence, say};
 use crate::analysis::waits::Cause;
-use crate::scenario::Scheduler;
+use crate::scenario::{GilKind, Scheduler};
 use crate::time::readable;
 
 /// Below this use of the cores, a short wait for one is more the time it takes to wake than a shortage.
@@ -40,8 +40,12 @@ fn tell_shortage(run: &Inquest, victim: Victim, is_full: bool) -> Sentence {
         true => format!("The run uses {used} of its {cores}."),
         false => format!("The run uses only {used} of its {cores}, but not when or where they are needed."),
     });
-    let is_innocent = !run.report.gils.is_empty() && share(members(), gil_wait) < NOTABLE_WAIT;
-    told.say(if is_innocent { " The GIL is not the limit." } else { "" })
+    let python = run.scenario.interpreter.python;
+    told.say(match share(members(), gil_wait) < NOTABLE_WAIT {
+        _ if python.gil() == GilKind::None => format!(" Python {python} has no GIL to wait for."),
+        true => " The GIL is not the limit.".into(),
+        false => String::new(),
+    })
 }
 
 /// A textbook exercise is about the scheduler's rule.

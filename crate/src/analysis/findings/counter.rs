@@ -83,8 +83,11 @@ fn guards(group: &Group) -> Vec<BTreeSet<&String>> {
 
 impl Counter {
     fn common_lock<'a>(&self, run: Case<'a>) -> Option<&'a String> {
+        // Additions in a client's steps are not followed, so no lock is claimed for them.
+        let served = run.scenario.clients.iter().flat_map(|client| all_steps(&client.steps));
+        let unguarded = served.filter_map(|step| adds(&step.action)).map(|_| BTreeSet::new());
         let guards = self.adders.iter().filter_map(|&thread| run.group_of(thread)).flat_map(guards);
-        guards.reduce(|common, held| &common & &held)?.pop_first()
+        guards.chain(unguarded).reduce(|common, held| &common & &held)?.pop_first()
     }
 
     fn sentence(&self, run: Case) -> Sentence {

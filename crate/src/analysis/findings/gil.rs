@@ -64,7 +64,7 @@ pub fn long_hold(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let told = run.tell_gil_wait(victim.thread).name(run.name(holder));
     let told = if run.thread(holder).state_ms.holding_blocked * 2.0 > calls {
         let asleep = percent(share([run.thread(holder)], |thread| thread.state_ms.holding_blocked));
-        told.say(format!(" sleeps through {asleep} of its life in a call that keeps the GIL, and cannot be asked to let go."))
+        told.say(format!(" sleeps through {asleep} of its life in a call that keeps the GIL, so asking for it does nothing."))
     } else {
         told.say(format!(
             " cannot give it back in the middle of a C call, and such calls make one wait last {longest}."

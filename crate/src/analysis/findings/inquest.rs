@@ -78,11 +78,14 @@ impl<'a> Inquest<'a> {
         victim.lost_ms >= NOTABLE_WAIT * self.sum(victim.group, &|thread| self.thread(thread).lifetime_ms)
     }
 
+    pub fn outweighs_work(&self, victim: Victim) -> bool {
+        victim.lost_ms > self.sum(victim.group, &|thread| run_time(self.thread(thread)))
+    }
+
     /// A thread that mostly sleeps loses little of its life, however late it is whenever it wakes.
     pub fn is_felt(&self, victim: Victim, cause: Cause) -> bool {
         self.is_notable(victim)
-            || victim.lost_ms > self.sum(victim.group, &|thread| run_time(self.thread(thread)))
-                && self.losses[victim.thread][cause].longest >= MILLISECOND
+            || self.outweighs_work(victim) && self.losses[victim.thread][cause].longest >= MILLISECOND
     }
 
     /// The rival that measures most, if any measures anything.

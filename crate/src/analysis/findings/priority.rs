@@ -91,8 +91,10 @@ fn ignored_priority(run: &Inquest) -> Option<Finding> {
     let is_old = run.scenario.interpreter.gil_kind() == GilKind::Old;
     let victim = run.worst(&|thread| run.lost(thread, Cause::Turns), &|victim| {
         let is_realtime = run.scenario.threads[victim.group].realtime.is_some();
-        run.is_felt(victim, Cause::Turns)
-            && if is_old { gil::is_battle(run, victim) } else { is_realtime }
+        let is_felt = run.is_felt(victim, Cause::Turns);
+        // A battle's waits are each short, so it is enough that they outweigh the work.
+        let is_beaten = (is_felt || run.outweighs_work(victim)) && gil::is_battle(run, victim);
+        (if is_old { is_beaten } else { is_felt && is_realtime })
             && run.main_holder(victim.thread).is_some_and(|holder| run.outranks(victim.thread, holder))
     })?;
     let (waiter, holder) = (victim.thread, run.main_holder(victim.thread)?);

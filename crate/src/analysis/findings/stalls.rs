@@ -40,8 +40,9 @@ fn passed_over(run: &Inquest, found: &[Finding]) -> Option<Finding> {
     let told = told.say("The GIL keeps no queue, so ").name(run.name(holder));
     let told = told.say(" can take it again and again, however long another has waited.");
     let finding = run.charge(Kind::Starvation, told, victim, Cause::PassedOver).held_by(holder);
-    // Where timeouts or a battle account for the waits, these are only the worst of them.
-    let is_tail = has(found, Kind::Battle)
+    // Where turns within a group, timeouts or a battle account for the waits, these are only the worst of them.
+    let is_tail = run.group_index(holder) == Some(victim.group)
+        || has(found, Kind::Battle)
         || has(found, Kind::PriorityInversion)
         || run.lost(waiter, Cause::Timeout) * 2.0 > run.lost(waiter, Cause::PassedOver)
             && to_millis(longest) < SHUT_OUT * run.thread(waiter).lifetime_ms;
