@@ -150,6 +150,8 @@ fn a_thread_that_is_shut_out_starves() {
     let hog = with(&busy("hog"), json!({"realtime": 50, "process": "other"}));
     check(&on_cores(&threads(&[hog.clone(), busy("meek")]), 1), &[Starvation], &[]);
     check(&threads(&[hog, busy("meek")]), &[Healthy], &[]);
+    let retaker = forever("logger", json!([{"python": "1ms"}, {"io": "0ms"}]));
+    check(&threads(&[heartbeat("5ms"), retaker]), &[Starvation], &[]);
     check(&threads(&[heartbeat("1ms"), many(4, busy("batch"))]), &[Convoy, Starvation], &[]);
     check(&threads(&[heartbeat("1ms"), busy("batch")]), &[Convoy], &[Starvation]);
 }

@@ -114,7 +114,9 @@ pub fn convoy(run: &Inquest, _: &[Finding]) -> Option<Finding> {
         .with("switch_interval_ms", to_millis(interval))
         .held_by(holder);
     finding.about.unfair = unfair;
-    Some(finding.leading_if_large())
+    // A holder that keeps retaking the GIL restarts the timeout, so that the waiter never gets to ask.
+    let is_starved = run.lost(waiter, Cause::PassedOver) > run.lost(waiter, Cause::Timeout) * 2.0;
+    Some(if is_starved { finding } else { finding.leading_if_large() })
 }
 
 fn tell_convoy(run: &Inquest, waiter: usize, holder: usize, unfair: bool) -> Sentence {

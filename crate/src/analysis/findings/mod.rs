@@ -25,8 +25,11 @@ const NOTABLE_WAIT: f64 = 0.1;
 /// A mechanism that takes this share of its victim's time explains the run, and so leads the symptoms.
 const LEADING_SHARE: f64 = 0.4;
 
-/// Each gives the worst case of its kind, if there is any. Ties in rank go to the earlier.
-const DETECTORS: &[fn(&Inquest, &[Finding]) -> Option<Finding>] = &[
+/// Gives the worst case of one kind, if there is any, knowing what has been found so far.
+type Detector = fn(&Inquest, &[Finding]) -> Option<Finding>;
+
+/// Ties in rank go to the earlier.
+const DETECTORS: &[Detector] = &[
     faults::deadlock,
     faults::signal,
     faults::refcounts,

@@ -1,7 +1,7 @@
 //! Waits that go on and on.
 
 use super::inquest::Inquest;
-use super::measures::{active_time, counted, from_millis, greatest, millis};
+use super::measures::{active_time, counted, from_millis, gil_hold, greatest, millis};
 use super::{Finding, Kind, NOTABLE_WAIT, Severity, has};
 use crate::analysis::Outcome;
 use crate::analysis::sentence::{name, say};
@@ -12,6 +12,8 @@ use crate::time::{readable, to_millis};
 
 /// One wait that takes this share of a thread's life has all but stopped it.
 const SHUT_OUT: f64 = 0.5;
+/// Threads share the GIL as equals while none holds it this many times as long as another.
+const EQUALS: f64 = 4.0;
 /// A pool has stalled once it has been silent for this many times its slowest reply.
 const SILENCE: f64 = 2.0;
 
@@ -40,8 +42,9 @@ fn passed_over(run: &Inquest, found: &[Finding]) -> Option<Finding> {
     let told = told.say("The GIL keeps no queue, so ").name(run.name(holder));
     let told = told.say(" can take it again and again, however long another has waited.");
     let finding = run.charge(Kind::Starvation, told, victim, Cause::PassedOver).held_by(holder);
-    // Where turns within a group, timeouts or a battle account for the waits, these are only the worst of them.
+    // Where turns among equals, timeouts or a battle account for the waits, these are only the worst of them.
     let is_tail = run.group_index(holder) == Some(victim.group)
+        || gil_hold(run.thread(holder)) < EQUALS * gil_hold(run.thread(waiter))
         || has(found, Kind::Battle)
         || has(found, Kind::PriorityInversion)
         || run.lost(waiter, Cause::Timeout) * 2.0 > run.lost(waiter, Cause::PassedOver)
