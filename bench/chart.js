@@ -126,6 +126,7 @@ export async function measureChart(browser, url, scenario) {
     "slowest ms": rounded(Math.max(...large)),
     "10,000 spans ms": rounded(mean(small)),
     ratio: rounded(mean(large) / mean(small)),
+    "slowest ratio": rounded(Math.max(...large) / Math.max(...small)),
     "longest task ms": rounded(longestTask),
   };
 }

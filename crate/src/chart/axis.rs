@@ -81,12 +81,14 @@ impl Chart<'_> {
         let columns = (strip.width() / COLUMN_WIDTH).ceil();
         let time_at = |column: f64| (self.extent as f64 * column / columns) as Nanos;
         let x_at = |column: f64| strip.left + strip.width() * column / columns;
-        for column in (0..columns as u32).map(f64::from) {
-            let mut sum = Totals::default();
-            for &id in &lanes {
-                let totals = self.timeline.lane(id).totals_in(time_at(column)..time_at(column + 1.0));
+        let mut sums = vec![Totals::default(); columns as usize];
+        for id in lanes {
+            let edges = (1..=columns as u32).map(|column| time_at(column.into()));
+            for (sum, totals) in sums.iter_mut().zip(self.timeline.lane(id).totals_between(0, edges)) {
                 sum.iter_mut().zip(totals).for_each(|(sum, time)| *sum += time);
             }
+        }
+        for (column, sum) in (0..).map(f64::from).zip(sums) {
             stack(Rect { left: x_at(column), right: x_at(column + 1.0), ..strip }, &sum, &looks, &mut slices);
         }
         paint(surface, &looks, &slices, Look::paint_slices);

@@ -1,7 +1,8 @@
 //! A growing list kept in fixed chunks. Wasm memory never shrinks, so one vector that doubled
 //! would leave as much behind as it holds.
 
-const CHUNK: usize = 4096;
+/// Small, because each of a thousand lanes leaves part of one unused.
+const CHUNK: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct Column<T> {

@@ -142,19 +142,39 @@ impl Lane {
 
     fn totals_before(&self, at: Nanos) -> Totals {
         let at = at.min(self.end);
-        let last = self.index_at(at);
+        self.totals_until(at, self.index_at(at))
+    }
+
+    /// `last` is a span that `at` lies in or at an edge of.
+    fn totals_until(&self, at: Nanos, last: usize) -> Totals {
         let summarised = (last / SPANS_PER_SUMMARY).min(self.summaries.len());
         let mut totals = summarised.checked_sub(1).map(|entry| self.summaries.at(entry)).unwrap_or_default();
-        for index in summarised * SPANS_PER_SUMMARY..=last {
-            let span = self.span(index);
-            totals[span.class] += span.end.min(at) - span.start;
+        let first = summarised * SPANS_PER_SUMMARY;
+        let mut word = self.words.at(first);
+        for index in first + 1..=last {
+            let next = self.words.at(index);
+            totals[class_of(word)] += (next >> START_SHIFT) - (word >> START_SHIFT);
+            word = next;
         }
+        totals[class_of(word)] += at - (word >> START_SHIFT);
         totals
     }
 
     pub fn totals_in(&self, range: Range<Nanos>) -> Totals {
-        let (before, after) = (self.totals_before(range.start), self.totals_before(range.end));
-        std::array::from_fn(|class| after[class] - before[class])
+        difference(self.totals_before(range.start), self.totals_before(range.end))
+    }
+
+    /// The totals from `from` to the first of `edges`, and then from each to the next.
+    pub fn totals_between(
+        &self,
+        from: Nanos,
+        edges: impl Iterator<Item = Nanos>,
+    ) -> impl Iterator<Item = Totals> {
+        let mut before = self.totals_before(from);
+        edges.map(move |edge| {
+            let after = self.totals_before(edge);
+            difference(std::mem::replace(&mut before, after), after)
+        })
     }
 
     pub fn totals(&self) -> Totals {
@@ -165,23 +185,36 @@ impl Lane {
     /// Blends end on multiples of `step`, so that they do not shimmer as a view pans.
     pub fn walk(&self, range: Range<Nanos>, step: Nanos) -> impl Iterator<Item = Piece> + '_ {
         let (mut at, end) = (range.start, range.end.min(self.end));
+        // Each piece begins where the last ended, which saves searching and adding up again.
+        let (mut index, mut so_far) = (self.index_at(at), None);
         std::iter::from_fn(move || {
-            let first = self.span_at(at).filter(|_| at < end)?;
+            if at >= end {
+                return None;
+            }
+            index += usize::from(self.span(index).end <= at);
+            let first = self.span(index);
             if first.duration() >= step {
-                at = first.end;
+                (at, so_far) = (first.end, None);
                 return Some(Piece::Whole(first));
             }
+            let before = so_far.unwrap_or_else(|| self.totals_until(at, index));
             let edge = ((at / step + 1) * step).min(end);
-            let last = self.span(self.index_at(edge - 1));
+            index = self.index_at(edge - 1);
+            let last = self.span(index);
             let range = at..if last.duration() >= step { last.start } else { edge };
-            at = range.end;
-            Some(Piece::Blend { totals: self.totals_in(range.clone()), range })
+            let after = self.totals_until(range.end, index);
+            (at, so_far) = (range.end, Some(after));
+            Some(Piece::Blend { totals: difference(before, after), range })
         })
     }
 
     pub fn bytes(&self) -> usize {
         self.words.bytes() + self.summaries.bytes()
     }
+}
+
+fn difference(before: Totals, after: Totals) -> Totals {
+    std::array::from_fn(|class| after[class] - before[class])
 }
 
 fn label(class: usize, subject: u16) -> u64 {
