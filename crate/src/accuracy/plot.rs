@@ -35,6 +35,17 @@ fn short(value: f64) -> String {
     if value < 1000.0 { three_digits(value) } else { format!("{}k", three_digits(value / 1000.0)) }
 }
 
+/// The true ratio of a point that is drawn at the strip's edge, and nothing for any other.
+fn beyond_the_edge(figure: &Figure) -> String {
+    let ratio = figure.prediction.map_or(1.0, |prediction| prediction.value / figure.measured);
+    let (sign, factor) = if ratio < 1.0 { ('÷', 1.0 / ratio) } else { ('×', ratio) };
+    match factor {
+        ..=WIDEST_RATIO => String::new(),
+        f64::INFINITY => " (off the scale)".into(),
+        _ => format!(" ({sign} {})", three_digits(factor)),
+    }
+}
+
 /// A log axis. Values beyond its ends are drawn at them.
 struct Axis {
     scale: LogCoord<f64>,
@@ -136,7 +147,11 @@ impl<'a> Plot<'a> {
         let font = Font::new(11.0, theme.alarm).bold().aligned(Align::Center);
         for (rank, index) in (1..=MISSES_NUMBERED).zip(self.survey.misses()) {
             let (x, y) = self.points(index)[1];
-            surface.text(&rank.to_string(), (x, y + 14.0_f64.copysign(y - self.strip.middle())), font);
+            surface.text(
+                &format!("{rank}{}", beyond_the_edge(&figures[index])),
+                (x, y + 14.0_f64.copysign(y - self.strip.middle())),
+                font,
+            );
         }
         if let Some(index) = selected {
             for at in self.points(index) {
