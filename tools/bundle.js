@@ -80,7 +80,7 @@ async function linkScripts(page) {
 }
 
 takeBindings("gilscope-wasm", "bindings", "gilscope");
-takeBindings("gilscope-files", "files", "files");
+takeBindings("gilscope-extras", "extras", "extras");
 await bundle("www/module/gilscope.ts", "[name]");
 // The declarations cost a native build of the crate, which would slow every development build.
 if (release) fs.writeFileSync(path.join(site, "gilscope.d.ts"), moduleDeclarations());

@@ -4,7 +4,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story } from "#types";
 import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
-import { calibration_script, faultsIn, loadFiles, python_script } from "./files.ts";
+import { calibration_script, faultsIn, loadExtras, python_script } from "./extras.ts";
 import { faultText } from "./model.ts";
 
 const CONFIRMATION_MS = 1800;
@@ -41,7 +41,7 @@ export class RealPython extends Part {
 
   private async load(): Promise<void> {
     try {
-      await loadFiles();
+      await loadExtras();
       this.loaded = true;
     } catch (thrown) {
       this.faults = faultsIn(thrown);

@@ -5,7 +5,7 @@ import type { Comparison, Diagnostic, ErrorRow, Sheet, Story } from "#types";
 import { Recorded } from "#wasm";
 import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
-import { check_file_size, faultsIn, loadFiles, OpenedFile } from "./files.ts";
+import { check_file_size, faultsIn, loadExtras, OpenedFile } from "./extras.ts";
 import { faultText, readJson, readLink } from "./model.ts";
 
 const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
@@ -50,7 +50,7 @@ export class Recording extends Part {
   }
 
   private async openOne(source: File): Promise<void> {
-    await loadFiles();
+    await loadExtras();
     check_file_size(source.size);
     const file = new OpenedFile(new Uint8Array(await source.arrayBuffer()), this.sheet.json);
     const [kind, { sheet }] = [file.kind(), readJson(file.scenario())];

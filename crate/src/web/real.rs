@@ -1,4 +1,4 @@
-//! Draws a real run's recording. The module that reads it, `crate/wasm-files`, has its own memory.
+//! Draws a real run's recording. The module that reads it, `crate/wasm-extras`, has its own memory.
 
 use std::collections::BTreeMap;
 

@@ -1,14 +1,14 @@
-/** The second wasm module, which writes scripts and reads files. It is fetched when first needed. */
-import instantiate from "#bindings/files.js";
-import wasmFile from "#bindings/files.wasm";
+/** The second wasm module, with all that the first chart does not need. It is fetched when first needed. */
+import instantiate from "#bindings/extras.js";
+import wasmFile from "#bindings/extras.wasm";
 import type { Diagnostic } from "#types";
 
-export * from "#bindings/files.js";
+export * from "#bindings/extras.js";
 
 let loading: Promise<unknown> | undefined;
 
 /** A call after a failure tries again. */
-export async function loadFiles(): Promise<void> {
+export async function loadExtras(): Promise<void> {
   loading ??= instantiate({ module_or_path: new URL(wasmFile, import.meta.url) });
   try {
     await loading;

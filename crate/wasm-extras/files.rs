@@ -1,14 +1,11 @@
-//! What the page loads when it first needs a script or is given a file. Scenarios and results cross as
-//! JSON text, and faults are thrown as the JSON text of a list of `Diagnostic`s.
+//! Writes scripts for real Python, and opens the files that a reader drops on the page.
 
 use gilscope::formats::{Opened, comparison, open, python, recording};
-use gilscope::scenario::{Diagnostics, read};
+use gilscope::scenario::read;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-fn thrown(faults: Diagnostics) -> String {
-    json!(faults).to_string()
-}
+use crate::thrown;
 
 fn parsed(result: &str) -> Value {
     serde_json::from_str(result).expect("the page passes on a result as it got it")
