@@ -51,7 +51,7 @@ test("the page gives the same scripts as the CLI, and fetches nothing for them u
   const cli = buildCli([]);
   const print = (...args) => execFileSync(cli, args, { input: JSON.stringify(scenario), encoding: "utf8" });
   const fetched = [];
-  page.on("request", (request) => request.url().includes("/files-") && fetched.push(request.url()));
+  page.on("request", (request) => request.url().includes("/extras-") && fetched.push(request.url()));
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await open(page, linkTo(scenario));
   expect(fetched).toEqual([]);
