@@ -6,6 +6,7 @@ import { Address, fragmentOf, settingsIn } from "./address.ts";
 import { bytecodesView } from "./bytecodes.ts";
 import type { Chart, Framing, RunState } from "./chart.ts";
 import type { ControlEdit } from "./controls.ts";
+import { Editing, onUndoKey, type Revision } from "./editing.ts";
 import { Part } from "./element.ts";
 import { findingsView } from "./findings.ts";
 import { defaultSheet, faultText, readLink } from "./model.ts";
@@ -25,12 +26,8 @@ import "./stepper.ts";
 import "./tabs.ts";
 import "./why.ts";
 
-/** Edits from one source that follow each other this closely share a history entry. */
-const SAME_EDIT_MS = 1500;
-
 @customElement("gil-app")
 export class App extends Part {
-  @state() private sheet = defaultSheet();
   @state() private story?: Story;
   @state() private stale = true;
   @state() private busy = true;
@@ -45,22 +42,27 @@ export class App extends Part {
   @query("gil-recording") private recording!: Recording;
 
   private readonly address = new Address();
-  private lastEdit?: { source: string; time: number };
+  private readonly editing = new Editing(defaultSheet(), (revision) => this.revised(revision));
+
+  private get sheet(): Sheet {
+    return this.editing.sheet;
+  }
 
   protected override async firstUpdated(): Promise<void> {
     await this.chart.updateComplete;
-    this.followAddress();
-    window.addEventListener("hashchange", () => this.followAddress());
+    this.followAddress(true);
+    window.addEventListener("hashchange", () => this.followAddress(false));
+    window.addEventListener("keydown", (event) => onUndoKey(this.editing, event));
   }
 
-  private followAddress(): void {
+  private followAddress(first: boolean): void {
     this.address.cancel();
-    this.lastEdit = undefined;
     const { sheet, faults } = readLink(location.hash);
     this.linkFaults = faults;
     const { view, tab } = settingsIn(location.hash);
     this.tab = tab;
-    this.run(sheet ?? this.sheet, { open: sheet && view });
+    if (sheet) this.editing.arrive(sheet, first);
+    this.run({ open: sheet && view });
     if (sheet) this.record(false);
   }
 
@@ -68,19 +70,24 @@ export class App extends Part {
     return this.sheet.raised_limit === null || this.sheet.raised_limit === this.agreedLimit;
   }
 
-  private run(sheet: Sheet, framing: Framing): void {
-    this.sheet = sheet;
+  private run(framing: Framing): void {
+    const { sheet } = this;
+    this.requestUpdate();
     document.title = `${sheet.title} · gilscope`;
     this.chart.run(sheet.json, this.consent, framing);
   }
 
-  private edit(sheet: Sheet, source: string, framing: Framing): void {
-    const time = performance.now();
-    const continues = this.lastEdit?.source === source && time - this.lastEdit.time < SAME_EDIT_MS;
-    this.lastEdit = { source, time };
+  /** The one way to change the scenario, so that undo covers it. */
+  private edit(sheet: Sheet, source: string | undefined, framing: Framing): void {
+    this.editing.edit(sheet, source, framing);
+  }
+
+  private revised({ framing, fresh }: Revision): void {
+    this.requestUpdate();
+    if (!framing) return;
     this.linkFaults = undefined;
-    this.run(sheet, framing);
-    this.record(!continues);
+    this.run(framing);
+    this.record(fresh);
   }
 
   private get fragment(): string {
@@ -142,7 +149,7 @@ export class App extends Part {
 
   private agree(): void {
     this.agreedLimit = this.sheet.raised_limit;
-    this.run(this.sheet, "release");
+    this.run("release");
   }
 
   private renderLinkFaults(faults: Diagnostic[]): TemplateResult {
