@@ -68,13 +68,13 @@ impl Run {
 struct Both<'a, A, B>(&'a mut A, &'a mut B);
 
 impl<A: Sink, B: Sink> Sink for Both<'_, A, B> {
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, at: Nanos, event: Event) {
         self.0.event(at, event);
         self.1.event(at, event);
     }
 
-    #[inline]
+    #[inline(always)]
     fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
         self.0.state(at, thread, state);
         self.1.state(at, thread, state);

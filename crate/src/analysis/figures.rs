@@ -148,7 +148,7 @@ impl Figures {
 }
 
 impl Sink for Figures {
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, at: Nanos, event: Event) {
         self.waits.event(at, event);
         match event {
@@ -190,7 +190,7 @@ impl Sink for Figures {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
         let times = &mut self.threads[thread as usize].times;
         let (left, spent) = times.present(at);

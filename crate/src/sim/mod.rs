@@ -68,9 +68,9 @@ impl Sim {
         let pause_at = self.events().saturating_add(events).min(self.max_events);
         while self.outcome.is_none() && self.events() < pause_at {
             self.outcome = self.run_until(pause_at.min(self.events() + BATCH));
-            for (at, event) in self.kernel.borrow_mut().log().drain(..) {
-                self.states.pass_on(at, event, sink);
-            }
+            let mut kernel = self.kernel.borrow_mut();
+            self.states.pass_on_all(kernel.log(), sink);
+            kernel.log().clear();
         }
         self.outcome = self.outcome.or((self.events() >= self.max_events).then_some(Outcome::Budget));
         if self.outcome.is_some() {

@@ -47,7 +47,13 @@ impl States {
         Self { threads: vec![absent; threads], touched: Vec::new(), now: 0 }
     }
 
-    #[inline]
+    /// Kept out of the simulator's loop, so that each has the registers to itself.
+    #[inline(never)]
+    pub fn pass_on_all(&mut self, events: &[(Nanos, Event)], sink: &mut impl Sink) {
+        events.iter().for_each(|&(at, event)| self.pass_on(at, event, sink));
+    }
+
+    #[inline(always)]
     pub fn pass_on(&mut self, at: Nanos, event: Event, sink: &mut impl Sink) {
         if at != self.now {
             self.flush(sink);
@@ -74,7 +80,7 @@ impl States {
         self.threads[thread as usize].state()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flush(&mut self, sink: &mut impl Sink) {
         while let Some(thread) = self.touched.pop() {
             let facts = &mut self.threads[thread as usize];

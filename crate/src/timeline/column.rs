@@ -18,15 +18,19 @@ impl<T: Copy> Column<T> {
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        if self.tail.len() == CHUNK {
-            self.start_chunk();
+        if self.tail.len() == self.tail.capacity() {
+            return self.grow_and_push(item);
         }
         self.tail.push(item);
     }
 
     #[cold]
-    fn start_chunk(&mut self) {
-        self.full.push(std::mem::replace(&mut self.tail, Vec::with_capacity(CHUNK)));
+    fn grow_and_push(&mut self, item: T) {
+        match self.tail.len() {
+            CHUNK => self.full.push(std::mem::replace(&mut self.tail, Vec::with_capacity(CHUNK))),
+            len => self.tail.reserve_exact(len.max(1).min(CHUNK - len)),
+        }
+        self.tail.push(item);
     }
 
     /// Takes back the latest push.

@@ -46,55 +46,68 @@ pub struct Lane {
     words: Column<u64>,
     /// Entry `n` is the time in each class before span `16 n`, so a range is one subtraction.
     summaries: Column<Totals>,
-    next_summary_at: usize,
+    /// The last of `words`, and the time in each class before it.
+    newest: u64,
+    before_newest: Totals,
     end: Nanos,
 }
 
 impl Lane {
     pub fn new(class: usize, subject: u16) -> Self {
-        let mut lane = Self {
-            words: Column::default(),
-            summaries: Column::default(),
-            next_summary_at: SPANS_PER_SUMMARY + 2,
-            end: 0,
-        };
-        lane.words.push(label(class, subject));
+        let (words, summaries) = Default::default();
+        let mut lane = Self { words, summaries, newest: 0, before_newest: Totals::default(), end: 0 };
+        lane.append(label(class, subject));
         lane
     }
 
     /// Starts a span. One that lasted no time is dropped, and like neighbours join.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, at: Nanos, class: usize, subject: u16) {
-        let label = label(class, subject);
-        if self.words.last().is_some_and(|last| last >> START_SHIFT == at) {
-            self.words.pop();
-        }
-        if self.words.last().is_some_and(|last| last & LABEL_MASK == label) {
+        let word = at << START_SHIFT | label(class, subject);
+        if (word ^ self.newest) & LABEL_MASK == 0 {
             return;
         }
-        self.words.push(at << START_SHIFT | label);
-        // The newest span may yet be dropped, so summaries stay one span behind.
-        if self.words.len() == self.next_summary_at {
+        match at - (self.newest >> START_SHIFT) {
+            0 => self.replace_newest(word),
+            length => {
+                self.before_newest[class_of(self.newest)] += length;
+                self.append(word);
+            }
+        }
+    }
+
+    #[inline]
+    fn append(&mut self, word: u64) {
+        if self.words.len().is_multiple_of(SPANS_PER_SUMMARY) {
             self.summarise();
+        }
+        self.words.push(word);
+        self.newest = word;
+    }
+
+    #[cold]
+    fn summarise(&mut self) {
+        self.summaries.push(self.before_newest);
+    }
+
+    #[inline(never)]
+    fn replace_newest(&mut self, word: u64) {
+        self.words.pop();
+        if self.words.len().is_multiple_of(SPANS_PER_SUMMARY) {
+            self.summaries.pop();
+        }
+        match self.words.last() {
+            Some(before) if (word ^ before) & LABEL_MASK == 0 => {
+                self.before_newest[class_of(before)] -= (word >> START_SHIFT) - (before >> START_SHIFT);
+                self.newest = before;
+            }
+            _ => self.append(word),
         }
     }
 
     /// The class of the newest span.
     pub(super) fn latest(&self) -> usize {
-        self.words.last().map_or(0, class_of)
-    }
-
-    fn summarise(&mut self) {
-        let first = self.summaries.len() * SPANS_PER_SUMMARY;
-        let mut totals = self.summaries.last().unwrap_or_default();
-        let mut word = self.words.at(first);
-        for index in first + 1..=first + SPANS_PER_SUMMARY {
-            let next = self.words.at(index);
-            totals[class_of(word)] += (next >> START_SHIFT) - (word >> START_SHIFT);
-            word = next;
-        }
-        self.summaries.push(totals);
-        self.next_summary_at += SPANS_PER_SUMMARY;
+        class_of(self.newest)
     }
 
     /// Says how far the last span reaches. Queries see nothing past `end`.
@@ -147,9 +160,8 @@ impl Lane {
 
     /// `last` is a span that `at` lies in or at an edge of.
     fn totals_until(&self, at: Nanos, last: usize) -> Totals {
-        let summarised = (last / SPANS_PER_SUMMARY).min(self.summaries.len());
-        let mut totals = summarised.checked_sub(1).map(|entry| self.summaries.at(entry)).unwrap_or_default();
-        let first = summarised * SPANS_PER_SUMMARY;
+        let mut totals = self.summaries.at(last / SPANS_PER_SUMMARY);
+        let first = last - last % SPANS_PER_SUMMARY;
         let mut word = self.words.at(first);
         for index in first + 1..=last {
             let next = self.words.at(index);

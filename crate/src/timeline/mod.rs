@@ -172,7 +172,7 @@ impl Timeline {
 }
 
 impl Sink for Timeline {
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, at: Nanos, event: Event) {
         match event {
             Event::OnCore { thread, core } if self.has_room(at) => {
@@ -205,7 +205,7 @@ impl Sink for Timeline {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
         if !self.has_room(at) {
             return;

@@ -41,6 +41,7 @@ impl Pool {
         Self { threads, counts, balance: Totals::default(), changes: 0, checkpoints }
     }
 
+    #[inline(never)]
     pub fn change(&mut self, at: Nanos, from: usize, to: usize) {
         self.counts[from] -= 1;
         self.counts[to] += 1;

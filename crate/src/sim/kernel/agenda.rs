@@ -6,41 +6,62 @@ const SLOT_BITS: u32 = 16;
 /// Later than any run lasts.
 pub const NEVER: Nanos = u64::MAX >> SLOT_BITS;
 
-/// A tournament tree. Time and slot share one word, so ties go to the lower slot.
+const GROUP: usize = 8;
+
+/// A tournament in groups of eight, so a machine of two cores needs one round. Time and slot share one
+/// word, so ties go to the lower slot.
 pub struct Agenda {
-    tree: Vec<u64>,
-    leaves: usize,
+    /// The final first. Entry `n`, counted over all groups, is the winner of group `n + 1`.
+    groups: Vec<[u64; GROUP]>,
+    first_slot: usize,
+    earliest: u64,
 }
 
 impl Agenda {
     pub fn new(slots: usize) -> Self {
-        let leaves = slots.next_power_of_two().max(2);
-        Self { tree: vec![u64::MAX; 2 * leaves], leaves }
+        let groups = (slots - 1).div_ceil(GROUP - 1).max(1);
+        Self { groups: vec![[u64::MAX; GROUP]; groups], first_slot: groups - 1, earliest: u64::MAX }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, slot: usize, due: Nanos) {
-        let mut node = self.leaves + slot;
-        let mut earliest = due.min(NEVER) << SLOT_BITS | slot as u64;
-        if self.tree[node] == earliest {
-            return;
+        let (mut entry, mut word) = (self.first_slot + slot, due.min(NEVER) << SLOT_BITS | slot as u64);
+        if entry >= GROUP {
+            (entry, word) = self.climb(entry, word);
         }
-        while node > 1 {
-            self.tree[node] = earliest;
-            earliest = earliest.min(self.tree[node ^ 1]);
-            node /= 2;
+        let last_round = &mut self.groups[0];
+        let was = std::mem::replace(&mut last_round[entry % GROUP], word);
+        if word <= self.earliest {
+            self.earliest = word;
+        } else if was == self.earliest {
+            self.earliest = winner(last_round);
         }
-        self.tree[1] = earliest;
+    }
+
+    /// Plays the earlier rounds, and returns who enters the final, and where.
+    #[inline(never)]
+    fn climb(&mut self, mut entry: usize, mut word: u64) -> (usize, u64) {
+        while entry >= GROUP {
+            let group = &mut self.groups[entry / GROUP];
+            group[entry % GROUP] = word;
+            (entry, word) = (entry / GROUP - 1, winner(group));
+        }
+        (entry, word)
     }
 
     pub fn due(&self, slot: usize) -> Nanos {
-        self.tree[self.leaves + slot] >> SLOT_BITS
+        self.groups.as_flattened()[self.first_slot + slot] >> SLOT_BITS
     }
 
     /// The earliest due time, and its slot.
     #[inline]
     pub fn next(&self) -> (Nanos, usize) {
-        let earliest = self.tree[1];
+        let earliest = self.earliest;
         (earliest >> SLOT_BITS, (earliest & ((1 << SLOT_BITS) - 1)) as usize)
     }
+}
+
+#[inline(never)]
+fn winner(group: &[u64; GROUP]) -> u64 {
+    group.iter().fold(u64::MAX, |least, &word| least.min(word))
 }

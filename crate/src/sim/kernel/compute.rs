@@ -10,7 +10,7 @@ const SHORTEST_STRETCH: Nanos = 1_000;
 
 impl Kernel {
     /// Starts `overhead` and then `work`. True if nothing else was due first, and so both are done.
-    #[inline]
+    #[inline(always)]
     pub(super) fn compute(
         &mut self,
         thread: ThreadId,
@@ -18,22 +18,25 @@ impl Kernel {
         work: Nanos,
         interruptible: bool,
     ) -> bool {
-        let task = &self.threads[thread as usize];
-        if task.spec.remote {
-            self.agenda.set(task.core, self.now);
-            return false;
-        }
         let done_at = self.now + overhead + self.stretched(work);
         if (done_at < self.agenda.next().0 || done_at == self.now) && self.events < self.streak_ends {
             self.now = done_at;
             self.events += 1;
             return true;
         }
-        let task = &mut self.threads[thread as usize];
-        (task.overhead, task.work, task.interruptible) = (overhead, work, interruptible);
-        let core = task.core;
-        self.resume(core, thread);
+        self.compute_later(thread, overhead, work, interruptible);
         false
+    }
+
+    #[inline(never)]
+    fn compute_later(&mut self, thread: ThreadId, overhead: Nanos, work: Nanos, interruptible: bool) {
+        let task = &mut self.threads[thread as usize];
+        let core = task.core;
+        if task.spec.remote {
+            return self.agenda.set(core, self.now);
+        }
+        (task.overhead, task.work, task.interruptible) = (overhead, work, interruptible);
+        self.resume(core, thread);
     }
 
     /// Does up to `most` rounds of `work` and `overhead` at once: as many as end before anything else is due.
@@ -74,21 +77,24 @@ impl Kernel {
     }
 
     /// The thread to poll, if it really is done: a busy neighbour may have held it back.
-    #[inline]
+    #[inline(always)]
     pub(super) fn on_compute(&mut self, core: usize) -> Option<ThreadId> {
         let thread = self.cores[core].running?;
-        self.settle(core, thread);
-        if self.threads[thread as usize].work > 0 {
-            self.resume(core, thread);
-            return None;
+        if self.threads[thread as usize].work >= SHORTEST_STRETCH {
+            self.settle(core, thread);
+            if self.threads[thread as usize].work > 0 {
+                self.resume(core, thread);
+                return None;
+            }
         }
-        self.threads[thread as usize].interruptible = false;
+        let task = &mut self.threads[thread as usize];
+        (task.overhead, task.work, task.interruptible) = (0, 0, false);
         self.set_slot(core, Slot::Compute, NEVER);
         Some(thread)
     }
 
     /// Lets the running thread go on, to finish at the soonest that it could.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resume(&mut self, core: usize, thread: ThreadId) {
         let task = &self.threads[thread as usize];
         let work = if task.work < SHORTEST_STRETCH { self.stretched(task.work) } else { task.work };
@@ -116,7 +122,11 @@ impl Kernel {
     /// How long `work` takes while the other cores stay as they are.
     #[inline]
     fn stretched(&self, work: Nanos) -> Nanos {
-        if self.busy_cores > 1 { work + scale(work, self.costs.busy_neighbour_slowdown) } else { work }
+        if work > 0 && self.busy_cores > 1 {
+            work + scale(work, self.costs.busy_neighbour_slowdown)
+        } else {
+            work
+        }
     }
 
     #[inline]

@@ -191,7 +191,21 @@ impl Fair {
     }
 
     /// Decides who runs, which may be the thread that already does.
+    #[inline(always)]
     pub fn pick(&mut self, core: usize) -> Option<ThreadId> {
+        let queue = &mut self.queues[core];
+        match (queue.running, queue.waiting.front()) {
+            (running, None) => running,
+            (None, Some(&only)) if queue.waiting.len() == 1 && !self.entities[only as usize].lingering => {
+                queue.waiting.clear();
+                (queue.running, queue.protected_until) = (Some(only), self.entities[only as usize].deadline);
+                Some(only)
+            }
+            _ => self.pick_among_rivals(core),
+        }
+    }
+
+    fn pick_among_rivals(&mut self, core: usize) -> Option<ThreadId> {
         while let Some(thread) =
             self.challenger(core).and_then(|place| self.queues[core].waiting.remove(place))
         {

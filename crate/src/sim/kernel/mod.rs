@@ -158,8 +158,8 @@ impl Kernel {
                 return Next::TimeUp;
             }
             self.events += 1;
+            self.streak_ends = self.max_events.min(self.events + LONGEST_STREAK);
             if let Some(thread) = self.handle(slot) {
-                self.streak_ends = self.max_events.min(self.events + LONGEST_STREAK);
                 return Next::Poll(thread);
             }
         }
@@ -184,6 +184,8 @@ impl Kernel {
             let thread = self.remote_threads[slot - SLOTS_PER_CORE * cores];
             self.agenda.set(agenda_slot, NEVER);
             self.threads[thread as usize].status = Status::Awake;
+            // Its work is on another machine, and must not move this one's clock.
+            self.streak_ends = 0;
             Some(thread)
         }
     }

@@ -1,8 +1,9 @@
 //! A mutex as glibc has it: no spinning, no fairness, and a wake call only if it was contended.
 
 use std::cell::Cell;
+use std::pin::pin;
 
-use super::os::{Call, Os};
+use super::os::{Call, Os, seldom};
 use super::wait_queue::WaitQueue;
 
 #[derive(Default)]
@@ -19,6 +20,12 @@ impl Mutex {
 
     #[inline]
     pub async fn lock(&self, os: &Os) {
+        if self.locked.replace(true) {
+            seldom(pin!(self.lock_when_free(os))).await;
+        }
+    }
+
+    async fn lock_when_free(&self, os: &Os) {
         while self.locked.replace(true) {
             self.mark_contended();
             self.sleepers.wait_if(os, || self.locked.get() && self.contended.get(), None).await;

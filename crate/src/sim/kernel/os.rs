@@ -177,3 +177,14 @@ impl Os {
         std::mem::take(&mut self.kernel.borrow_mut().threads[self.thread as usize].signalled)
     }
 }
+
+/// Keeps a rare wait's code out of its caller, which then is small enough to be inlined.
+#[inline(always)]
+pub(super) fn seldom<F: Future>(mut wait: Pin<&mut F>) -> impl Future<Output = F::Output> {
+    #[cold]
+    #[inline(never)]
+    fn poll<F: Future>(wait: Pin<&mut F>, context: &mut Context<'_>) -> Poll<F::Output> {
+        wait.poll(context)
+    }
+    std::future::poll_fn(move |context| poll(wait.as_mut(), context))
+}

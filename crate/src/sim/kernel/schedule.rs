@@ -8,7 +8,7 @@ use crate::time::Nanos;
 
 impl Kernel {
     /// Makes the thread a candidate for the core. True if the running thread's turn is over anyway.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enqueue(&mut self, core: usize, thread: ThreadId) -> bool {
         let turn_over = self.fair.account(core, self.now);
         self.fair.enqueue(core, thread);
@@ -64,16 +64,22 @@ impl Kernel {
     }
 
     /// Ticks are simulated only while there is a choice to make.
-    #[inline]
+    #[inline(always)]
     pub(super) fn arm_scheduler(&mut self, core: usize) {
-        let mut due = self.cores[core].reschedule_at.min(self.cores[core].slice_ends);
-        if self.cores[core].running.is_some() && self.fair.has_rivals(core) {
-            if self.cores[core].next_tick <= self.now {
-                self.cores[core].next_tick = self.tick_after_now();
-            }
-            due = due.min(self.cores[core].next_tick);
+        let state = &self.cores[core];
+        let mut due = state.reschedule_at.min(state.slice_ends);
+        if state.running.is_some() && self.fair.has_rivals(core) {
+            due = due.min(self.next_tick(core));
         }
         self.set_slot(core, Slot::Scheduler, due);
+    }
+
+    #[inline(never)]
+    fn next_tick(&mut self, core: usize) -> Nanos {
+        if self.cores[core].next_tick <= self.now {
+            self.cores[core].next_tick = self.tick_after_now();
+        }
+        self.cores[core].next_tick
     }
 
     /// The thread to poll, if one got an idle core and has nothing to finish first.
@@ -134,7 +140,11 @@ impl Kernel {
             self.cores[core].idle_since = self.now;
             self.balance_on_idle(core);
         }
-        if let Some(next) = self.choose(core) {
+        let is_left_idle = self.ranked.is_empty() && !self.fair.has_rivals(core);
+        if is_left_idle {
+            (self.cores[core].reschedule_at, self.cores[core].claimed_by_rank) = (NEVER, FAIR);
+            self.set_slot(core, Slot::Scheduler, NEVER);
+        } else if let Some(next) = self.choose(core) {
             self.enter(core, next, true);
             self.resume(core, next);
         }
@@ -158,11 +168,11 @@ impl Kernel {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, core: usize) -> Option<ThreadId> {
         let any_ranked = !self.ranked.is_empty() || self.running_rank(core) != FAIR;
         let ranked = if any_ranked { self.choose_ranked(core) } else { None };
-        let next = ranked.or_else(|| self.fair.pick(core));
+        let next = if ranked.is_some() { ranked } else { self.fair.pick(core) };
         (self.cores[core].reschedule_at, self.cores[core].claimed_by_rank) = (NEVER, FAIR);
         if next == self.cores[core].running {
             self.arm_scheduler(core);
@@ -179,7 +189,7 @@ impl Kernel {
     }
 
     /// Wake-up latency already covers resuming a thread on an idle core, so only a `switch` costs.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, core: usize, thread: ThreadId, switch: bool) {
         if switch {
             let (task, costs) = (&mut self.threads[thread as usize], &self.costs);
