@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use edit::Edit;
 pub use menus::Menu;
 
-use crate::scenario::{Action, GilKind, Group, Python, Scenario, all_steps};
+use crate::scenario::{Action, GilKind, Group, Interpreter, Machine, Python, Scenario, all_steps};
 use crate::time::{MICROSECOND, readable, three_digits};
 
 /// A menu's value for leaving its field out.
@@ -20,7 +20,7 @@ const OWN: &str = "";
 const SLOWDOWNS: [u64; 8] = [0, 2, 5, 8, 10, 20, 40, 100];
 /// The versions that get a button. The rest are in a menu.
 const FEATURED_VERSIONS: [&str; 4] = ["2.7", "3.9", "3.14", "3.14t"];
-const COUNTS: [u64; 12] = [0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64];
+pub const COUNTS: [u64; 12] = [0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -78,9 +78,8 @@ impl Controls {
             GilKind::New => "The new GIL: a waiter times out, then asks.",
             GilKind::None => "The free-threaded build: no GIL.",
         };
-        let cores_help = "As `os.cpu_count()` reports.";
-        let cores =
-            Slider::new(Control::Cores, "Cores", cores_help, scenario.machine.cores.into(), &COUNTS[1..]);
+        let (label, help) = declared(Machine::words("cores"));
+        let cores = Slider::new(Control::Cores, label, help, scenario.machine.cores.into(), &COUNTS[1..]);
         Self {
             python: python.to_string(),
             python_help: python_help.into(),
@@ -114,37 +113,37 @@ impl Slider {
     }
 }
 
+/// The label and the help that a field is declared with.
+fn declared(words: Option<(&'static str, &'static str)>) -> (&'static str, &'static str) {
+    words.expect("every control is shown in a test")
+}
+
 /// 1, 2, 5, 10, 20… times `first`, over `decades` powers of ten.
-fn logarithmic(first: u64, decades: u32) -> Vec<u64> {
+pub fn logarithmic(first: u64, decades: u32) -> Vec<u64> {
     let stops = (0..).flat_map(|decade| [1, 2, 5].map(|digit| digit * first * 10_u64.pow(decade)));
     stops.take(3 * decades as usize + 1).collect()
 }
 
 fn interval_slider(scenario: &Scenario) -> Slider {
     let interpreter = &scenario.interpreter;
+    let (label, help) = declared(Interpreter::words("switch_interval"));
     let (help, idle) = match interpreter.python.gil() {
         GilKind::Old => {
-            let help = "In ticks: `sys.setcheckinterval`.";
+            let (label, help) = declared(Interpreter::words("check_interval"));
             let ticks = interpreter.check_interval.into();
-            return Slider::new(Control::CheckInterval, "Check interval", help, ticks, &logarithmic(10, 5));
+            return Slider::new(Control::CheckInterval, label, help, ticks, &logarithmic(10, 5));
         }
         GilKind::None => {
-            let (help, percent) =
-                ("How much longer Python takes on this build.", interpreter.free_threading_slowdown * 100.0);
-            let slider = Slider::new(
-                Control::Slowdown,
-                "Single-thread slowdown",
-                help,
-                percent.round() as u64,
-                &SLOWDOWNS,
-            );
+            let (label, help) = declared(Interpreter::words("free_threading_slowdown"));
+            let percent = interpreter.free_threading_slowdown * 100.0;
+            let slider = Slider::new(Control::Slowdown, label, help, percent.round() as u64, &SLOWDOWNS);
             return Slider { value: format!("{}%", three_digits(percent)), ..slider };
         }
         GilKind::New if interpreter.refcounts.is_some() => ("It has no effect without a GIL.", true),
-        GilKind::New => ("A waiter's timeout: `sys.setswitchinterval`.", false),
+        GilKind::New => (help, false),
     };
     let (value, stops) = (interpreter.switch_interval.0, logarithmic(10 * MICROSECOND, 4));
-    Slider { idle, ..Slider::new(Control::SwitchInterval, "Switch interval", help, value, &stops) }
+    Slider { idle, ..Slider::new(Control::SwitchInterval, label, help, value, &stops) }
 }
 
 fn busy_slider(scenario: &Scenario) -> Slider {

@@ -2,20 +2,29 @@
 
 use serde::Serialize;
 
+use super::Field;
 use super::duration::Duration;
-use super::read::Fields;
+use super::read::kinds::{Kind, Number, Optional, TimeFrom};
+use super::read::{Fields, Record};
 use crate::time::Nanos;
+
+const SHARE: Number = Number(0.0..=1.0);
+
+fn field(key: &'static str, help: &str, kind: impl Kind) -> Field {
+    let label = key[..1].to_uppercase() + &key[1..].replace('_', " ");
+    Optional(kind).field(key, &label, help, &None)
+}
 
 /// Declares each cost once: as a profile's value, as a scenario's override, and as a field to read.
 macro_rules! costs {
     (
-        times { $($(#[$time_doc:meta])+ $time:ident from $least:literal,)+ }
-        shares { $($(#[$share_doc:meta])+ $share:ident,)+ }
+        times { $($(#[doc = $time_doc:literal])+ $time:ident from $least:literal,)+ }
+        shares { $($(#[doc = $share_doc:literal])+ $share:ident,)+ }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Costs {
-            $($(#[$time_doc])+ pub $time: Nanos,)+
-            $($(#[$share_doc])+ pub $share: f64,)+
+            $($(#[doc = $time_doc])+ pub $time: Nanos,)+
+            $($(#[doc = $share_doc])+ pub $share: f64,)+
         }
 
         impl Costs {
@@ -26,8 +35,8 @@ macro_rules! costs {
         #[derive(Clone, Debug, Default, PartialEq, Serialize)]
         #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
         pub struct CostOverrides {
-            $($(#[$time_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $time: Option<Duration>,)+
-            $($(#[$share_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $share: Option<f64>,)+
+            $($(#[doc = $time_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $time: Option<Duration>,)+
+            $($(#[doc = $share_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $share: Option<f64>,)+
         }
 
         impl CostOverrides {
@@ -37,12 +46,27 @@ macro_rules! costs {
                     $($share: self.$share.unwrap_or(profile.$share),)+
                 }
             }
+        }
 
-            pub(super) fn read(fields: &mut Fields) -> Self {
-                Self {
-                    $($time: fields.get(stringify!($time)).and_then(|node| node.duration_from($least)),)+
-                    $($share: fields.get(stringify!($share)).and_then(|node| node.number(0.0..=1.0)),)+
-                }
+        impl From<Costs> for CostOverrides {
+            fn from(costs: Costs) -> Self {
+                Self { $($time: Some(Duration(costs.$time)),)+ $($share: Some(costs.$share),)+ }
+            }
+        }
+
+        impl Record for CostOverrides {
+            fn read(fields: &mut Fields) -> Option<Self> {
+                Some(Self {
+                    $($time: fields.get(stringify!($time)).and_then(|node| TimeFrom($least).read(&node)),)+
+                    $($share: fields.get(stringify!($share)).and_then(|node| SHARE.read(&node)),)+
+                })
+            }
+
+            fn fields() -> Vec<Field> {
+                vec![
+                    $(field(stringify!($time), concat!($($time_doc),+), TimeFrom($least)),)+
+                    $(field(stringify!($share), concat!($($share_doc),+), SHARE),)+
+                ]
             }
         }
     };

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::defaults::{is, is_default, lasts};
 use super::keyword::keywords;
+use super::shape::record;
 use super::{Duration, GilKind, Python};
-use crate::time::MILLISECOND;
+use crate::time::{MICROSECOND, MILLISECOND};
 
 /// The GIL designs that CPython never shipped, one line each: the name here, the word in a scenario,
 /// and the type in `sim::gil` that implements it.
@@ -42,29 +43,31 @@ keywords! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Interpreter {
-    /// Picks the GIL and the version's rules.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub python: Python,
-    /// `sys.setswitchinterval`, from 3.2.
-    #[serde(default, skip_serializing_if = "lasts::<{ 5 * MILLISECOND }>")]
-    pub switch_interval: Duration,
-    /// `sys.setcheckinterval`, up to 3.1.
-    #[serde(default, skip_serializing_if = "is::<100>")]
-    pub check_interval: u32,
-    /// Replaces the version's own GIL.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub gil: Option<UnshippedGil>,
-    /// Removes the GIL, and says what protects reference counts instead.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub refcounts: Option<Refcounts>,
-    /// How much longer Python code takes on a free-threaded build: 0.08 is 8%.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub free_threading_slowdown: f64,
+record! {
+    #[derive(Clone, Debug, PartialEq, Serialize)]
+    #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+    pub struct Interpreter from Interpreter::default() => {
+        /// Picks the GIL and the version's rules.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub python: Python => "Python", Version;
+        /// A waiter's timeout: `sys.setswitchinterval`.
+        #[serde(default, skip_serializing_if = "lasts::<{ 5 * MILLISECOND }>")]
+        pub switch_interval: Duration => "Switch interval", TimeFrom(MICROSECOND);
+        /// In ticks, up to 3.1: `sys.setcheckinterval`.
+        #[serde(default, skip_serializing_if = "is::<100>")]
+        pub check_interval: u32 => "Check interval", Whole(0..=i32::MAX as u32);
+        /// Replaces the version's own GIL with one that CPython never shipped.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub gil: Option<UnshippedGil> => "GIL design", Optional(word());
+        /// Removes the GIL, and says what protects reference counts instead.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub refcounts: Option<Refcounts> => "Refcounts", Optional(word());
+        /// How much longer Python code takes on a free-threaded build.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub free_threading_slowdown: f64 => "Single-thread slowdown", Number(0.0..=1.0);
+    }
 }
 
 impl Interpreter {

@@ -5,64 +5,81 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::defaults::{is, is_default, lasts};
+use super::shape::record;
 use super::{
-    Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, OldLock, Process,
-    Profile, QueueOptions, Scheduler, Signal, Step, all_steps,
+    Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, OldLock, Process,
+    Profile, QueueOptions, Scheduler, Signal, Step, all_steps, limits,
 };
 use crate::time::SECOND;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Scenario {
-    /// The format's version.
-    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
-    pub version: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub title: Option<String>,
-    /// The most simulated time. A run ends sooner when every thread has finished.
-    #[serde(default, skip_serializing_if = "lasts::<SECOND>")]
-    pub duration: Duration,
-    /// The most work, in simulated events.
-    #[serde(default, skip_serializing_if = "is::<{ Scenario::DEFAULT_MAX_EVENTS }>")]
-    pub max_events: u64,
-    /// All randomness follows from it.
-    #[serde(default, skip_serializing_if = "is::<1>")]
-    pub seed: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub interpreter: Interpreter,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub machine: Machine,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub processes: BTreeMap<String, Process>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub locks: BTreeMap<String, LockOptions>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub queues: BTreeMap<String, QueueOptions>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub signals: Vec<Signal>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub clients: Vec<Client>,
-    pub threads: Vec<Group>,
+record! {
+    #[derive(Clone, Debug, PartialEq, Serialize)]
+    #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+    pub struct Scenario from Scenario::default() => {
+        /// The format's version.
+        #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+        pub version: u32 => "Format version", Whole(1..=Scenario::FORMAT_VERSION);
+        /// The heading of the page, and of what is exported.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub title: Option<String> => "Title", Optional(Text);
+        /// The most simulated time. A run ends sooner when every thread has finished.
+        #[serde(default, skip_serializing_if = "lasts::<SECOND>")]
+        pub duration: Duration => "Duration", TimeFrom(1);
+        /// The most work, in simulated events.
+        #[serde(default, skip_serializing_if = "is::<{ Scenario::DEFAULT_MAX_EVENTS }>")]
+        pub max_events: u64 => "Most events", Whole(1..=limits::EVENTS);
+        /// All randomness follows from it.
+        #[serde(default, skip_serializing_if = "is::<1>")]
+        pub seed: u64 => "Seed", Whole(0..=limits::WHOLE_NUMBER);
+        /// Which Python runs the threads, and how it is set up.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub interpreter: Interpreter => "Interpreter", nested();
+        /// The cores, the OS, and what their operations cost.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub machine: Machine => "Machine", nested();
+        /// Each copy of a process has all of its threads and a GIL of its own, as with `gunicorn --workers`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub processes: BTreeMap<String, Process> => "Processes", Map(Named::Process, Copies);
+        /// Options for the locks that steps acquire.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub locks: BTreeMap<String, LockOptions> => "Locks", Map(Named::Lock, nested());
+        /// Options for the queues that steps use. One that two processes name is a pipe between them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub queues: BTreeMap<String, QueueOptions> => "Queues", Map(Named::Queue, nested());
+        /// Each is a Ctrl-C.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub signals: Vec<Signal> => "Signals", List(nested());
+        /// Where requests come from, and the work that each needs.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub clients: Vec<Client> => "Clients", Vital(List(nested()));
+        /// Groups of like threads. They start together, in this order.
+        pub threads: Vec<Group> => "Threads", Required(List(nested()));
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Machine {
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub profile: Profile,
-    #[serde(default, skip_serializing_if = "is::<2>")]
-    pub cores: u32,
-    /// How cores are shared out, if not as the profile's OS does it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub scheduler: Option<Scheduler>,
-    /// What the old GIL is made of, if not what the profile's OS uses.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub old_lock: Option<OldLock>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub costs: CostOverrides,
+record! {
+    #[derive(Clone, Debug, PartialEq, Serialize)]
+    #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+    pub struct Machine from Machine::default() => {
+        /// A named set of OS rules and costs.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub profile: Profile => "Machine", word();
+        /// As `os.cpu_count()` reports. A container's CPU quota is not a core count.
+        #[serde(default, skip_serializing_if = "is::<2>")]
+        pub cores: u32 => "Cores", Whole(1..=limits::CORES);
+        /// How cores are shared out, if not as the profile's OS does it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub scheduler: Option<Scheduler> => "Scheduler", Optional(word());
+        /// What the old GIL is made of, if not what the profile's OS uses.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub old_lock: Option<OldLock> => "Old GIL lock", Optional(word());
+        /// Each replaces one of the profile's own.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub costs: CostOverrides => "Costs", nested();
+    }
 }
 
 impl Scenario {

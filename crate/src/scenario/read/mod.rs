@@ -1,6 +1,6 @@
 //! From text to a checked scenario. Every interface reads through here, and gets every fault at once.
 
-mod fields;
+pub(super) mod kinds;
 mod node;
 mod steps;
 mod syntax;
@@ -9,20 +9,46 @@ use std::cell::RefCell;
 
 pub(super) use node::Fields;
 use node::Node;
+pub use steps::{distributions, step_kinds};
 
-use super::{Diagnostics, Scenario, check, limits};
+use super::{Diagnostics, Field, Scenario, check, limits};
+
+/// The key by which a file names its JSON Schema, for editors. It means nothing to a run.
+pub const SCHEMA_KEY: &str = "$schema";
+
+/// An object of the format. `record!` declares one.
+pub(super) trait Record: Sized {
+    /// `None` when too much is missing to check the rest without false alarms.
+    fn read(fields: &mut Fields) -> Option<Self>;
+
+    fn fields() -> Vec<Field>;
+}
+
+/// The fields at the top of a scenario, and through them all the rest.
+pub fn format() -> Vec<Field> {
+    Scenario::fields()
+}
 
 pub fn read(text: &str) -> Result<Scenario, Diagnostics> {
+    read_with(text, check::check)
+}
+
+/// The faults in single fields, without those that come from how the fields go together.
+pub fn field_faults(text: &str) -> Diagnostics {
+    read_with(text, |_, _| ()).err().unwrap_or_default()
+}
+
+fn read_with(text: &str, check: fn(&Scenario, &mut Diagnostics)) -> Result<Scenario, Diagnostics> {
     if text.len() > limits::TEXT_BYTES {
         return Err(Diagnostics::of("The scenario is over the limit of 1 MB."));
     }
     let text = text.trim_start_matches('\u{feff}');
     let root = syntax::parse(text)?;
     let faults = RefCell::default();
-    let scenario = fields::scenario(&Node::root(&root, &faults));
+    let scenario = scenario(&Node::root(&root, &faults));
     let mut faults: Diagnostics = faults.into_inner();
     if let Some(scenario) = scenario {
-        check::check(&scenario, &mut faults);
+        check(&scenario, &mut faults);
         if faults.is_empty() {
             return Ok(scenario);
         }
@@ -31,4 +57,20 @@ pub fn read(text: &str) -> Result<Scenario, Diagnostics> {
         fault.line = Some(syntax::line_of(&fault.path, &root, text));
     }
     Err(faults)
+}
+
+fn scenario(node: &Node) -> Option<Scenario> {
+    // A newer format's fields would all be reported as unknown, which hides the real cause.
+    let version =
+        node.value.as_object().and_then(|object| object.get_number("version")?.value.parse::<u64>().ok());
+    if let Some(newer) = version.filter(|&version| version > Scenario::FORMAT_VERSION.into()) {
+        return node.fault(format!(
+            "version: This scenario is in format version {newer}, from a newer gilscope. This one reads version {}.",
+            Scenario::FORMAT_VERSION
+        ));
+    }
+    node.object(|fields| {
+        fields.get(SCHEMA_KEY).and_then(|address| address.text());
+        Scenario::read(fields)
+    })
 }

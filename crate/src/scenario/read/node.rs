@@ -175,22 +175,12 @@ impl<'a> Fields<'a, '_> {
         self.entries.iter().find(|entry| entry.name.as_str() == key).map(|entry| self.object.field(entry))
     }
 
-    /// Overwrites `target`, which holds the default, if the field is there and sound.
-    pub fn set<T>(&mut self, key: &'static str, target: &mut T, read: impl FnOnce(&Node<'a>) -> Option<T>) {
-        if let Some(value) = self.optional(key, read) {
-            *target = value;
-        }
-    }
-
-    pub fn optional<T>(&mut self, key: &'static str, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<T> {
-        read(&self.get(key)?)
-    }
-
-    pub fn required<T>(&mut self, key: &'static str, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<T> {
+    /// As `get`, but it is a fault if the field is missing.
+    pub fn demand(&mut self, key: &'static str) -> Option<Node<'a>> {
         let found = self.get(key);
         if found.is_none() {
             self.object.faults.borrow_mut().add(&self.object.path_to(key), "This field is required. Add it.");
         }
-        read(&found?)
+        found
     }
 }
