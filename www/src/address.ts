@@ -30,13 +30,3 @@ export class Address {
     }
   }
 }
-
-/** What follows the scenario in a link. */
-export type Settings = Partial<Record<"view" | "tab", string>>;
-
-export const settingsIn = (hash: string): Settings => Object.fromEntries(new URLSearchParams(hash.slice(1)));
-
-export function fragmentOf(link: string, settings: Settings): string {
-  const pairs = String(new URLSearchParams(Object.entries(settings).filter(([, value]) => value)));
-  return pairs ? `${link}&${pairs}` : link;
-}

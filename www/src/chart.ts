@@ -7,10 +7,11 @@ import { keysView, tableView, tipView } from "./chart-views.ts";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
 import { Runner } from "./runner.ts";
-import { darkScheme, watchScreen } from "./screen.ts";
+import { isDark, watchScreen } from "./screen.ts";
+import { columnsOf, type Settings } from "./source.ts";
 
 /** What a new run does with the view: take a link's, hold the present one, or find its own. */
-export type Framing = { open: string | undefined } | "hold" | "release";
+export type Framing = { open: Settings | undefined } | "hold" | "release";
 
 export interface RunState {
   story: Story | null;
@@ -33,6 +34,10 @@ export class Chart extends Part {
   @query(".frame") private frame!: HTMLElement;
 
   playground!: Playground;
+  /** Where the link that opened this run put the playhead, which may be out of view. */
+  linkedPlayhead: number | null = null;
+  /** A link's selection and playhead, which wait for the run to end. */
+  private bookmark?: Settings;
   private runner!: Runner;
   private frameRequest?: number;
   private tableWanted = false;
@@ -45,16 +50,21 @@ export class Chart extends Part {
     this.playground.highlight(new Float64Array());
     if (typeof framing === "object") {
       this.playground.deselect();
-      this.playground.open_view(framing.open);
+      this.playground.set_playhead();
+      this.playground.open_view(framing.open?.view);
     }
+    this.bookmark = typeof framing === "object" ? framing.open : undefined;
+    this.linkedPlayhead = null;
     this.tip = undefined;
     this.stopped = false;
     this.emit<RunState>("story", { story: null, over: false });
     this.runner.resume();
   }
 
-  get viewSetting(): string | undefined {
-    return this.playground.view_setting();
+  /** What a link needs to bring this picture back. */
+  get settings(): Settings {
+    // While a bookmark waits, the link that it came from still has it.
+    return { ...(this.bookmark ? {} : this.playground.bookmark()), view: this.playground.view_setting() };
   }
 
   /** Each change fires `span-select`, and so does the end of a new run while something is selected. */
@@ -106,7 +116,7 @@ export class Chart extends Part {
       moved: () => this.moved(),
       pointed: (at) => this.point(at),
       scrubbed: () => {
-        this.drawSoon();
+        this.moved();
         this.bubble("playhead-move", this.playhead);
       },
       measured: () => {
@@ -115,11 +125,21 @@ export class Chart extends Part {
       askedToPlay: () => this.bubble("play-toggle"),
       askedForKeys: () => this.toggleKeys(),
     });
-    watchScreen(this.frame, () => this.drawSoon());
+    watchScreen(this.frame, () => this.drawSoon(), this.removal);
+    this.whenRemoved(() => {
+      cancelAnimationFrame(this.frameRequest ?? 0);
+      this.runner.close();
+      this.playground.free();
+    });
   }
 
   private showRun(): void {
     this.progress = this.playground.progress();
+    if (this.bookmark && !this.progress) {
+      this.playground.go_to_bookmark(...columnsOf(this.bookmark));
+      this.bookmark = undefined;
+      this.linkedPlayhead = this.playhead;
+    }
     this.draw();
     this.emit<RunState>("story", { story: this.playground.story(), over: !this.progress || this.stopped });
     if (!this.progress) this.noteSelection(true);
@@ -133,11 +153,7 @@ export class Chart extends Part {
   }
 
   private draw(): void {
-    const [width, height] = this.playground.draw(
-      this.frame.clientWidth,
-      devicePixelRatio,
-      darkScheme.matches,
-    );
+    const [width, height] = this.playground.draw(this.frame.clientWidth, devicePixelRatio, isDark(this));
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.showing = this.playground.view_text();
     this.description = this.playground.description();
@@ -161,7 +177,7 @@ export class Chart extends Part {
   private toggleTable(): void {
     this.tableWanted = !this.table;
     if (this.table) this.playground.unmeasure();
-    this.drawSoon();
+    this.moved();
   }
 
   private toggleKeys(): void {

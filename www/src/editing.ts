@@ -6,6 +6,15 @@ import type { Framing } from "./chart.ts";
 const SAME_EDIT_MS = 1500;
 const MOST_STEPS = 200;
 
+/** When the pointer that is now down was pressed. A drag is one step, however long it pauses. */
+let pressedAt = Infinity;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  const note = (): void => {
+    pressedAt = type === "pointerdown" ? performance.now() : Infinity;
+  };
+  addEventListener(type, note, { capture: true });
+}
+
 interface Version {
   sheet: Sheet;
   draft?: string;
@@ -82,7 +91,8 @@ export class Editing {
       this.current = { ...next, whole: current.whole };
       return false;
     }
-    const continues = source !== undefined && last?.source === source && time - last.time < SAME_EDIT_MS;
+    const follows = last !== undefined && (time - last.time < SAME_EDIT_MS || last.time >= pressedAt);
+    const continues = source !== undefined && last?.source === source && follows;
     if (!continues) this.past = [...this.past, current].slice(-MOST_STEPS);
     this.lastEdit = { source, time };
     this.current = next;

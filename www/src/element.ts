@@ -2,6 +2,24 @@ import { LitElement } from "lit";
 
 /** Renders without a shadow root, so that one style sheet serves every part and labels find their inputs. */
 export class Part extends LitElement {
+  private readonly life = new AbortController();
+  /** Aborts when the part has left the page, after which it is not used again. Moving it does not count. */
+  protected readonly removal = this.life.signal;
+
+  /** For freeing what the garbage collector cannot see, such as wasm memory. */
+  protected whenRemoved(release: () => void): void {
+    this.removal.addEventListener("abort", release);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    queueMicrotask(() => this.isConnected || this.life.abort());
+  }
+
+  protected override shouldUpdate(): boolean {
+    return !this.removal.aborted;
+  }
+
   protected override createRenderRoot(): HTMLElement {
     return this;
   }

@@ -4,7 +4,7 @@ import { customElement, state } from "lit/decorators.js";
 import type { Caption } from "#types";
 import { CensusReplay, type Plots } from "#wasm";
 import { ReplayPanel } from "./replay-panel.ts";
-import { darkScheme, watchScreen } from "./screen.ts";
+import { isDark, watchScreen } from "./screen.ts";
 
 function tableView({ title, table: [headings, ...rows] }: Caption): TemplateResult {
   const row = ([name, ...cells]: string[]): TemplateResult =>
@@ -59,7 +59,8 @@ export class PlotsPanel extends ReplayPanel {
   protected override firstUpdated(): void {
     super.firstUpdated();
     // Drawing changes the size that is being watched, so it waits for the next frame.
-    watchScreen(this, () => requestAnimationFrame(() => this.draw()));
+    watchScreen(this, () => requestAnimationFrame(() => this.draw()), this.removal);
+    this.whenRemoved(() => this.plots?.free());
   }
 
   protected override updated(changed: PropertyValues): void {
@@ -70,7 +71,7 @@ export class PlotsPanel extends ReplayPanel {
     for (const [index, canvas] of this.querySelectorAll("canvas").entries()) {
       const room = canvas.parentElement?.clientWidth;
       if (!this.plots || !room) return;
-      const [width, height] = this.plots.draw(index, canvas, room, devicePixelRatio, darkScheme.matches);
+      const [width, height] = this.plots.draw(index, canvas, room, devicePixelRatio, isDark(this));
       Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
     }
   }

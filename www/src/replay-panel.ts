@@ -60,9 +60,15 @@ export abstract class ReplayPanel extends Part {
 
   protected override firstUpdated(): void {
     // A closed tab has no size.
-    new ResizeObserver(() => {
+    const sizes = new ResizeObserver(() => {
       this.isOpen = this.clientWidth > 0;
-    }).observe(this);
+    });
+    sizes.observe(this);
+    this.whenRemoved(() => {
+      sizes.disconnect();
+      this.runner.close();
+      this.dropReplay();
+    });
   }
 
   protected override willUpdate(changed: PropertyValues): void {

@@ -37,6 +37,12 @@ export class Runner {
     this.running = false;
   }
 
+  /** An open channel would keep the work, and all that it refers to, alive for ever. */
+  close(): void {
+    this.stop();
+    this.wakeUp.port1.close();
+  }
+
   private slice(): void {
     const deadline = performance.now() + SLICE_MS;
     do this.running = !this.work.advance(EVENTS_BETWEEN_CLOCK_CHECKS);

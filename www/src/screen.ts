@@ -2,18 +2,37 @@
 
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-/** The ratio changes with the browser's zoom, and between screens. */
-function watchPixelRatio(changed: () => void): void {
-  const again = (): void => {
-    changed();
-    watchPixelRatio(changed);
-  };
-  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", again, { once: true });
+const forcedThemes = new EventTarget();
+
+/** Follows the system, unless an embed has forced a theme on the element. */
+export function isDark(element: Element): boolean {
+  const scheme = getComputedStyle(element).colorScheme;
+  return scheme === "dark" || (scheme !== "light" && darkScheme.matches);
 }
 
-/** Calls back when the frame's size, the colour scheme or the pixel ratio changes. */
-export function watchScreen(frame: HTMLElement, changed: () => void): void {
-  new ResizeObserver(changed).observe(frame);
-  darkScheme.addEventListener("change", changed);
-  watchPixelRatio(changed);
+/** Any other value than "light" or "dark" follows the system. */
+export function forceTheme(element: HTMLElement, theme: string | undefined): void {
+  element.style.colorScheme = theme === "light" || theme === "dark" ? theme : "";
+  forcedThemes.dispatchEvent(new Event("change"));
+}
+
+/** The ratio changes with the browser's zoom, and between screens. */
+function watchPixelRatio(changed: () => void, signal?: AbortSignal): void {
+  const again = (): void => {
+    changed();
+    watchPixelRatio(changed, signal);
+  };
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", again, {
+    once: true,
+    signal,
+  });
+}
+
+/** Calls back when the frame's size, the colour scheme or the pixel ratio changes, until `signal` says to stop. */
+export function watchScreen(frame: HTMLElement, changed: () => void, signal?: AbortSignal): void {
+  const sizes = new ResizeObserver(changed);
+  sizes.observe(frame);
+  signal?.addEventListener("abort", () => sizes.disconnect());
+  for (const themes of [darkScheme, forcedThemes]) themes.addEventListener("change", changed, { signal });
+  watchPixelRatio(changed, signal);
 }

@@ -87,7 +87,8 @@ export class Stepper extends ReplayPanel {
 
   /** The chart pans to follow the playhead, so under a slider it has to stay in view. */
   private startingPoint(): number {
-    const { playground, selection, playhead } = this.chart;
+    const { playground, selection, playhead, linkedPlayhead } = this.chart;
+    if (playhead !== null && playhead === linkedPlayhead) return playhead;
     const [from, to] = playground.times_shown();
     if (playhead !== null && from <= playhead && playhead <= to) return playhead;
     const start: number = (selection ?? playground.notable_wait())?.start ?? from;

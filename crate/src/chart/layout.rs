@@ -65,6 +65,34 @@ impl Pages {
         }
     }
 
+    /// The form that links use, such as `0,0:2,cores:1`: group 0's pool is open, and two lists are turned.
+    pub fn to_setting(&self) -> String {
+        let turned = self.turns.iter().filter(|(_, turns)| **turns != 0).map(|(list, turns)| match list {
+            List::Gils => format!("gils:{turns}"),
+            List::Threads => format!("threads:{turns}"),
+            List::Cores => format!("cores:{turns}"),
+            List::Pool(group) => format!("{group}:{turns}"),
+        });
+        self.open_groups.iter().map(usize::to_string).chain(turned).collect::<Vec<_>>().join(",")
+    }
+
+    pub fn from_setting(text: &str) -> Self {
+        let turned = |item: &str| {
+            let (list, turns) = item.split_once(':')?;
+            let list = match list {
+                "gils" => List::Gils,
+                "threads" => List::Threads,
+                "cores" => List::Cores,
+                group => List::Pool(group.parse().ok()?),
+            };
+            Some((list, turns.parse::<i16>().ok()?.into()))
+        };
+        Self {
+            open_groups: text.split(',').filter_map(|group| group.parse().ok()).collect(),
+            turns: text.split(',').filter_map(turned).collect(),
+        }
+    }
+
     /// Open pools share one page's worth of lanes.
     fn members_a_page(&self) -> usize {
         (THREADS_A_PAGE / self.open_groups.len().max(1)).max(4)

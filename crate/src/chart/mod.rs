@@ -2,6 +2,7 @@
 
 mod axis;
 mod backend;
+mod bookmark;
 mod glyphs;
 mod handoffs;
 mod lanes;

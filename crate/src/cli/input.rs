@@ -19,6 +19,11 @@ pub fn load(argument: &str, max_events: Option<u64>) -> Result<Scenario, Diagnos
     Ok(Scenario { max_events: max_events.unwrap_or(scenario.max_events), ..scenario })
 }
 
+/// What a link has on screen. A file or a preset has nothing.
+pub fn settings_in(argument: &str) -> link::Settings {
+    if is_link(argument) { link::extras(argument).settings } else { link::Settings::new() }
+}
+
 fn is_link(argument: &str) -> bool {
     !Path::new(argument).exists() && (link::holds_scenario(argument) || argument.contains("://"))
 }

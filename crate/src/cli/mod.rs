@@ -11,13 +11,14 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::formats::{machine, python};
 use crate::run::run;
-use crate::scenario::{Diagnostics, Scenario, limits};
+use crate::scenario::{Diagnostics, Scenario, limits, link};
 
 const BAD_INPUT: u8 = 2;
 const EXAMPLES: &str = "Examples:
   gilscope run convoy
   gilscope run scenario.json --seed 7 --json
   gilscope run - < scenario.json
+  gilscope link scenario.json --base http://127.0.0.1:8080/
   gilscope python convoy > convoy.py";
 
 /// Simulates CPython's GIL and the OS scheduler under it.
@@ -42,6 +43,14 @@ enum Command {
     Python {
         #[command(flatten)]
         source: Source,
+    },
+    /// Prints a link that opens the scenario in the page.
+    Link {
+        #[command(flatten)]
+        source: Source,
+        /// Where the site is served from. End it in `embed.html` for an embed's address.
+        #[arg(long, value_name = "URL")]
+        base: String,
     },
     /// Prints a script that measures this machine's costs, and saves them in a file for `--machine`.
     Calibration,
@@ -98,6 +107,9 @@ fn execute(command: Command) -> Result<String, Diagnostics> {
                 true => serde_json::to_string_pretty(&report).expect("a report's keys are all text"),
                 false => table::describe(&scenario, &report),
             })
+        }
+        Command::Link { source, base } => {
+            link::address(&base, &source.scenario()?, &input::settings_in(&source.file))
         }
         Command::Calibration => Ok(machine::CALIBRATION.trim_end().to_owned()),
         Command::Python { source } => {

@@ -5,6 +5,7 @@ mod api;
 mod canvas;
 mod editing;
 mod explaining;
+mod linking;
 mod playground;
 mod plots;
 mod pointing;

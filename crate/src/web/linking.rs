@@ -1,0 +1,32 @@
+//! What a link holds besides its scenario.
+
+use wasm_bindgen::prelude::*;
+
+use super::editing::plain;
+use super::playground::Playground;
+use crate::scenario::link;
+
+/// The link's `settings`, and `remarks` for its reader.
+#[wasm_bindgen]
+pub fn link_extras(link: &str) -> JsValue {
+    plain(&link::extras(link))
+}
+
+#[wasm_bindgen]
+pub fn link_fragment(scenario_pair: &str, keys: Vec<String>, values: Vec<String>) -> String {
+    link::fragment(scenario_pair, &keys.into_iter().zip(values).collect())
+}
+
+#[wasm_bindgen]
+impl Playground {
+    /// The settings that bring back what the reader has selected, measured and opened, and the playhead.
+    pub fn bookmark(&self) -> JsValue {
+        plain(&self.chart().bookmark(&self.pages))
+    }
+
+    /// Follows such settings, once the run is over. The view stays where it is.
+    pub fn go_to_bookmark(&mut self, keys: Vec<String>, values: Vec<String>) {
+        let settings = keys.into_iter().zip(values).collect();
+        self.camera.overlay.go_to_bookmark(&settings, self.study.timeline(), &mut self.pages);
+    }
+}

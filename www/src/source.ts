@@ -1,0 +1,43 @@
+/** The one place where a link, JSON text or a file becomes something to show, and where links are written. */
+import type { Diagnostic, Sheet } from "#types";
+import { link_extras, link_fragment } from "#wasm";
+import { readJson, readLink } from "./model.ts";
+
+/** The pairs that follow the scenario in a link. An empty one is left out. docs/sharing.md lists the keys. */
+export type Settings = Record<string, string | undefined>;
+
+/** A scenario, or why there is none, with how it is to be shown. */
+export interface Opening {
+  sheet?: Sheet;
+  faults?: Diagnostic[];
+  settings: Settings;
+  /** What the reader should know about where it came from. */
+  remarks: string[];
+}
+
+export function openLink(link: string): Opening {
+  const reading = readLink(link);
+  return reading.sheet ? { ...reading, ...link_extras(link) } : { ...reading, settings: {}, remarks: [] };
+}
+
+export const openJson = (json: string): Opening => ({ ...readJson(json), settings: {}, remarks: [] });
+
+export async function openFile(url: string): Promise<Opening> {
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return openJson(await response.text());
+  } catch (error) {
+    const message = `${url} could not be fetched: ${(error as Error).message}.`;
+    return { faults: [{ path: "", message, line: null }], settings: {}, remarks: [] };
+  }
+}
+
+/** Keys and values, as Rust takes them. */
+export const columnsOf = (settings: Settings): [string[], string[]] => [
+  Object.keys(settings),
+  Object.values(settings).map((value) => value ?? ""),
+];
+
+export const fragmentOf = (sheet: Sheet, settings: Settings): string =>
+  link_fragment(sheet.link, ...columnsOf(settings));

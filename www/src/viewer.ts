@@ -1,0 +1,173 @@
+/** What the page and an embed share: a scenario, its run and chart, the tabs that explain it, and its link. */
+import { html, nothing, type TemplateResult } from "lit";
+import { query, state } from "lit/decorators.js";
+import type { Diagnostic, Sheet, Story, ThreadSpan } from "#types";
+import { bytecodesView } from "./bytecodes.ts";
+import type { Chart, Framing, RunState } from "./chart.ts";
+import type { ControlEdit } from "./controls.ts";
+import { Editing, type Revision } from "./editing.ts";
+import { Part } from "./element.ts";
+import { defaultSheet, faultText } from "./model.ts";
+import { fragmentOf, type Opening, type Settings } from "./source.ts";
+import type { Stepper } from "./stepper.ts";
+import type { Tab } from "./tabs.ts";
+import { type Move, transportView } from "./transport.ts";
+import "./chart.ts";
+import "./plots.ts";
+import "./stepper.ts";
+import "./tabs.ts";
+import "./why.ts";
+
+export abstract class Viewer extends Part {
+  @state() protected story?: Story;
+  @state() protected stale = true;
+  @state() protected busy = true;
+  @state() protected tab?: string;
+  /** The link's pairs. A part takes its own from here, and changes it with `remember`. */
+  @state() protected settings: Settings = {};
+  @state() protected linkFaults?: Diagnostic[];
+  /** The raised limit on work that the reader has typed or agreed to. */
+  @state() protected agreedLimit: string | null = null;
+  @state() private remarks: string[] = [];
+  @state() private selection: ThreadSpan | null = null;
+  @state() private playing = false;
+  @query("gil-chart") protected chart!: Chart;
+  @query("gil-stepper") private stepper!: Stepper | null;
+
+  protected readonly editing = new Editing(defaultSheet(), (revision) => this.revised(revision));
+
+  protected get sheet(): Sheet {
+    return this.editing.sheet;
+  }
+
+  /** Called whenever `fragment` may have changed. A `newEntry` is a step that Back should undo. */
+  protected abstract record(newEntry: boolean): void;
+
+  /** Undo cannot go back from the `first`. */
+  protected open({ sheet, faults, settings, remarks }: Opening, first: boolean): void {
+    this.linkFaults = faults;
+    this.settings = settings;
+    this.tab = settings.tab;
+    if (sheet) this.editing.arrive(sheet, first);
+    this.run({ open: settings });
+    this.remarks = remarks;
+  }
+
+  protected run(framing: Framing): void {
+    this.requestUpdate();
+    this.chart.run(this.sheet.json, this.consent, framing);
+  }
+
+  /** The one way to change the scenario, so that undo covers it. */
+  protected edit(sheet: Sheet, source: string | undefined, framing: Framing): void {
+    this.editing.edit(sheet, source, framing);
+  }
+
+  private revised({ framing, fresh }: Revision): void {
+    this.requestUpdate();
+    if (!framing) return;
+    this.linkFaults = undefined;
+    this.remarks = [];
+    this.run(framing);
+    this.record(fresh);
+  }
+
+  protected onControl({ detail: { sheet, control, slid } }: CustomEvent<ControlEdit>): void {
+    // Another version or design works on another time scale, so it gets to choose its view.
+    this.edit(sheet, control, slid ? "hold" : "release");
+  }
+
+  /** Puts pairs into the link. `undefined` takes one out. */
+  protected remember(changes: Settings, newEntry = false): void {
+    this.settings = { ...this.settings, ...changes };
+    this.record(newEntry);
+  }
+
+  /** All that is on screen, apart from the scenario. */
+  protected get shown(): Settings {
+    return { ...this.settings, ...this.chart.settings, tab: this.tab };
+  }
+
+  protected get fragment(): string {
+    return fragmentOf(this.sheet, this.shown);
+  }
+
+  protected get consent(): boolean {
+    return this.sheet.raised_limit === null || this.sheet.raised_limit === this.agreedLimit;
+  }
+
+  protected onTab({ detail: id }: CustomEvent<string>): void {
+    this.tab = id;
+    this.record(false);
+  }
+
+  protected onStory({ detail: { story, over } }: CustomEvent<RunState>): void {
+    // A run that was stopped has no story, and the last one's would mislead.
+    this.story = story ?? (over ? undefined : this.story);
+    this.stale = !story;
+    this.busy = !over;
+  }
+
+  private onSelect({ detail: span }: CustomEvent<ThreadSpan | null>): void {
+    this.selection = span;
+    this.record(false);
+  }
+
+  /** An arrow function, because Lit would bind a method to the tab strip that renders it. */
+  private readonly onPlaying = ({ detail: playing }: CustomEvent<boolean>): void => {
+    this.playing = playing;
+  };
+
+  private readonly movePlayhead = (move: Move): void => {
+    if (!this.stepper) return;
+    this.tab = "step";
+    this.record(false);
+    this.stepper.move(move);
+  };
+
+  private agree(): void {
+    this.agreedLimit = this.sheet.raised_limit;
+    this.run("release");
+  }
+
+  protected renderNotices(): TemplateResult {
+    const faults = html`<div class="notice problem" role="alert">
+      <strong>That link could not be opened, so this is not its scenario.</strong>
+      ${this.linkFaults?.map((fault) => html`<div>${faultText(fault)}</div>`)}
+    </div>`;
+    const consent = html`<div class="notice" role="status">
+      This link asks to simulate up to ${this.sheet.raised_limit}. That can take minutes.
+      <button type="button" class="link" @click=${this.agree}>Allow the longer run</button>
+    </div>`;
+    return html`${this.linkFaults ? faults : nothing}${this.consent ? nothing : consent}
+      ${this.remarks.map((remark) => html`<div class="notice" role="status">${remark}</div>`)}`;
+  }
+
+  protected renderChart(steppable = true): TemplateResult {
+    return html`<gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}
+      .transport=${steppable ? transportView(this.playing, this.movePlayhead) : undefined}
+      @span-select=${this.onSelect} @play-toggle=${() => this.movePlayhead("toggle")}
+      @playhead-move=${({ detail: at }: CustomEvent<number>) => this.stepper?.seek(at)}></gil-chart>`;
+  }
+
+  /** The tabs that an embed can have too. The first is open until the reader chooses. */
+  protected get sharedTabs(): Tab[] {
+    const { sheet, chart } = this;
+    const run = this.busy ? undefined : this.story;
+    const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
+    return [
+      tab(
+        "why",
+        "Why it waited",
+        html`<gil-why .chart=${chart} .run=${run} .selection=${this.selection}></gil-why>`,
+      ),
+      tab(
+        "step",
+        "Step through",
+        html`<gil-stepper .chart=${chart} .run=${run} @playing=${this.onPlaying}></gil-stepper>`,
+      ),
+      tab("figures", "Figures", html`<gil-plots .chart=${chart} .run=${run}></gil-plots>`),
+      tab("bytecodes", "Bytecodes", bytecodesView(sheet.listings)),
+    ];
+  }
+}
