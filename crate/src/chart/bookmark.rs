@@ -20,7 +20,8 @@ impl Chart<'_> {
     pub fn bookmark(&self, pages: &Pages) -> Settings {
         let Overlay { measured, playhead, .. } = self.overlay;
         // The middle of a span is the likeliest place to be in it still, should the model change.
-        let selected = self.selected().map(|span| format!("{}-{}", span.thread, span.start.midpoint(span.end)));
+        let selected =
+            self.selected().map(|span| format!("{}-{}", span.thread, span.start.midpoint(span.end)));
         [
             (SELECTION, selected),
             (MEASURED, measured.as_ref().map(|range| format!("{}-{}", range.start, range.end))),

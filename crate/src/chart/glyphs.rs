@@ -69,7 +69,7 @@ fn cross() -> Vec<Point> {
 pub(super) fn draw(surface: &mut dyn Surface, mark: Mark, (x, y): Point, theme: &Theme) {
     let outline = match mark {
         Mark::DropRequest => return arrow(surface, (x, y - 6.0), 12.0, theme),
-        Mark::Timeout => vec![(-4.0, -5.5), (4.0, -5.5), (0.8, 0.0), (4.0, 5.5), (-4.0, 5.5), (-0.8, 0.0)],
+        Mark::Timeout => vec![(-3.2, -4.5), (3.2, -4.5), (0.7, 0.0), (3.2, 4.5), (-3.2, 4.5), (-0.7, 0.0)],
         Mark::Acknowledged => {
             vec![(-5.5, 0.3), (-3.7, -1.5), (-1.5, 0.9), (4.0, -5.0), (5.8, -3.2), (-1.5, 4.6)]
         }

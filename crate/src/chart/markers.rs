@@ -6,6 +6,7 @@ use super::Chart;
 use super::glyphs::{self, arrow, name};
 use super::layout::Layout;
 use super::surface::{Align, Corners, Font, Rect, Surface};
+use crate::events::ThreadState;
 use crate::time::Nanos;
 use crate::timeline::{LaneId, Mark};
 
@@ -36,28 +37,33 @@ impl Chart<'_> {
             if requests.count_in(self.view.range()) as f64 * ARROW_ROOM <= lane.width() {
                 self.draw_drop_requests(surface, thread, lane, &mut named);
             }
-            self.draw_routine(surface, thread, Mark::Timeout, lane.middle());
-            self.draw_routine(surface, thread, Mark::Acknowledged, lane.top);
+            self.draw_routine(surface, thread, Mark::Timeout, lane);
+            self.draw_routine(surface, thread, Mark::Acknowledged, lane);
             self.draw_mishaps(surface, thread..thread + 1, lane);
         }
     }
 
-    /// These are drawn only where they are few, and would hide no brief span between two like ones.
-    fn draw_routine(&self, surface: &mut dyn Surface, thread: usize, mark: Mark, level: f64) {
+    /// These are drawn only where they are few, and clear of the hand-over that they belong to.
+    fn draw_routine(&self, surface: &mut dyn Surface, thread: usize, mark: Mark, row: Rect) {
         let (marks, lane) = (self.timeline.marks(thread, mark), self.timeline.lane(LaneId::Thread(thread)));
-        if marks.count_in(self.view.range()) as f64 * 2.0 * GLYPH_ROOM > self.layout.plot.width() {
+        if marks.count_in(self.view.range()) as f64 * 2.0 * GLYPH_ROOM > row.width() {
             return;
         }
         let room = self.time_across(GLYPH_ROOM * 0.75);
         for at in marks.spaced(self.view.range(), room) {
-            let beside = [at.saturating_sub(room), at + room].map(|side| lane.span_at(side));
-            if let [Some(before), Some(after)] = beside
-                && (before == after || before.class != after.class)
-                && before.duration().min(after.duration()) >= 2 * room
-            {
-                glyphs::draw(surface, mark, (self.x_of(at as f64), level), self.theme);
+            if lane.totals_in(at.saturating_sub(room)..at + room)[ThreadState::Holding as usize] == 0 {
+                // The other edge is the drop request's, and the middle is the label's.
+                let edge = if self.is_holder_above(thread, at, row) { row.bottom } else { row.top };
+                glyphs::draw(surface, mark, (self.x_of(at as f64), edge), self.theme);
             }
         }
+    }
+
+    fn is_holder_above(&self, thread: usize, at: Nanos, lane: Rect) -> bool {
+        let gil = self.timeline.cast().threads[thread].gil;
+        let holder =
+            gil.and_then(|gil| self.timeline.occupant(LaneId::Gil(gil.into()), at.saturating_sub(1)));
+        holder.and_then(|holder| self.layout.home_of(holder)).is_none_or(|home| home.top < lane.top)
     }
 
     /// These are never left out. Where they crowd, one stands for its neighbours.
@@ -107,15 +113,10 @@ impl Chart<'_> {
 
     /// Each arrow leaves the asking thread's lane towards the holder. The first with room is named.
     fn draw_drop_requests(&self, surface: &mut dyn Surface, thread: usize, lane: Rect, named: &mut bool) {
-        let gil = self.timeline.cast().threads[thread].gil;
         let font = Font::new(10.5, self.theme.alarm).aligned(Align::Right);
         let mut previous = lane.left;
         for at in self.timeline.marks(thread, Mark::DropRequest).spaced(self.view.range(), 0) {
-            let holder =
-                gil.and_then(|gil| self.timeline.occupant(LaneId::Gil(gil.into()), at.saturating_sub(1)));
-            let gap = Layout::gap_beside(lane);
-            let above =
-                holder.and_then(|holder| self.layout.home_of(holder)).is_none_or(|home| home.top < lane.top);
+            let (gap, above) = (Layout::gap_beside(lane), self.is_holder_above(thread, at, lane));
             let (tail, reach) = if above { (lane.top, -gap) } else { (lane.bottom, gap) };
             let x = self.x_of(at as f64);
             arrow(surface, (x, tail), reach, self.theme);

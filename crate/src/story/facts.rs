@@ -52,7 +52,7 @@ impl<'a> Facts<'a> {
 
     pub fn intact_object(self) -> Option<Figure> {
         let object = self.report.objects.first().filter(|object| object.fate == Fate::Intact)?;
-        Some(figure("Intact", format!("the fate of {}", object.name)))
+        Some(figure("Intact", format!("{}'s reference count", object.name)))
     }
 
     pub fn baseline(self, wanted: Baseline) -> Option<&'a Report> {

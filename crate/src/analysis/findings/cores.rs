@@ -34,7 +34,9 @@ fn tell_shortage(run: &Inquest, victim: Victim, is_full: bool) -> Sentence {
     let members = || run.members(victim.group).map(|thread| run.thread(thread));
     let waiting = percent(victim.lost_ms / members().map(|thread| thread.lifetime_ms).sum::<f64>());
     let told = say("Too few cores: ").name(&run.scenario.threads[victim.group].name);
-    let told = told.say(format!(" loses {waiting} of its time to waiting for a core. "));
+    let is_own_wait = members().map(core_wait).sum::<f64>() >= victim.lost_ms / 2.0;
+    let cause = if is_own_wait { "waiting for a core" } else { "a GIL whose holder has no core" };
+    let told = told.say(format!(" loses {waiting} of its time to {cause}. "));
     let (cores, used) = (counted(run.cast.cores as f64, "core"), percent(run.core_use()));
     let told = told.say(match is_full {
         true => format!("The run uses {used} of its {cores}."),

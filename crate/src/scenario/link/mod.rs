@@ -30,8 +30,9 @@ pub fn holds_scenario(text: &str) -> bool {
 /// Reads the scenario in a whole link, or in only its fragment.
 pub fn decode(link: &str) -> Result<Scenario, Diagnostics> {
     let pairs = Pairs::of(link);
-    let payload =
-        pairs.get(SCENARIO).ok_or_else(|| Diagnostics::of("This link holds no scenario: it has no \"#s=\"."))?;
+    let payload = pairs
+        .get(SCENARIO)
+        .ok_or_else(|| Diagnostics::of("This link holds no scenario: it has no \"#s=\"."))?;
     read(&inflate(payload).map_err(Diagnostics::of)?).map_err(|faults| match pairs.newer_maker() {
         // Its new fields would be reported as misspellings, which hides the real cause.
         Some(maker) => Diagnostics::of(format!(

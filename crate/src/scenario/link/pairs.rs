@@ -94,6 +94,7 @@ fn decoded(text: &str) -> String {
 }
 
 fn numbers(version: &str) -> Option<[u32; 3]> {
-    let parts: Option<Vec<u32>> = version.split('-').next()?.split('.').map(|part| part.parse().ok()).collect();
+    let parts: Option<Vec<u32>> =
+        version.split('-').next()?.split('.').map(|part| part.parse().ok()).collect();
     parts?.try_into().ok()
 }
