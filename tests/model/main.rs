@@ -3,6 +3,9 @@
 mod cli;
 mod deadlock;
 mod explaining;
+mod export_cli;
+mod export_data;
+mod export_pictures;
 mod findings;
 mod gils;
 mod invariants;

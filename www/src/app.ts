@@ -81,7 +81,8 @@ export class App extends Viewer {
   protected override render(): TemplateResult {
     const link = (): string => new URL(`#${this.fragment}`, location.href).href;
     return html`
-      <gil-header .current=${this.sheet.title} .link=${link} @choose=${this.onExample}></gil-header>
+      <gil-header .current=${this.sheet.title} .link=${link} .chart=${() => this.chart}
+        @choose=${this.onExample}></gil-header>
       <main aria-busy=${this.busy}>
         <section class="result">
           ${this.renderNotices()}

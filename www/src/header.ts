@@ -2,8 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
+import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
 import { presets } from "./model.ts";
+import "./export-menu.ts";
 
 const CONFIRMATION_MS = 1800;
 
@@ -12,6 +14,7 @@ export class Header extends Part {
   /** The current scenario's title. */
   @property({ attribute: false }) current = "";
   @property({ attribute: false }) link!: () => string;
+  @property({ attribute: false }) chart!: () => Chart;
   @state() private copied = false;
   /** The link, when the browser would not put it on the clipboard. */
   @state() private uncopied?: string;
@@ -59,6 +62,7 @@ export class Header extends Part {
         <div id="examples" popover>${[...this.examples].map((group) => this.renderGroup(...group))}</div>
       </nav>
       <a class="aside" href="accuracy.html">How close to real Python?</a>
+      <gil-export .chart=${this.chart} .name=${this.current}></gil-export>
       <button type="button" class="primary" aria-live="polite" @click=${this.copy}>
         ${this.copied ? "Copied" : "Copy link"}
       </button>

@@ -3,6 +3,7 @@ import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story } from "#types";
 import type { Chart } from "./chart.ts";
+import { download } from "./download.ts";
 import { Part } from "./element.ts";
 import { calibration_script, faultsIn, loadExtras, python_script } from "./extras.ts";
 import { faultText } from "./model.ts";
@@ -11,11 +12,8 @@ const CONFIRMATION_MS = 1800;
 const SCRIPT_NAME = "gilscope-scenario.py";
 const WORKLOAD_HEADING = "# ---- The workload";
 
-function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/x-python" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const save = (name: string, text: string): void =>
+  download(name, new Blob([text], { type: "text/x-python" }));
 
 @customElement("gil-real-python")
 export class RealPython extends Part {
@@ -96,7 +94,7 @@ export class RealPython extends Part {
         <button type="button" aria-live="polite" ?disabled=${waiting} @click=${this.copy}>
           ${this.copied ? "Copied" : "Copy script"}</button>
         <button type="button" class="primary" ?disabled=${waiting}
-          @click=${() => download(SCRIPT_NAME, this.script)}>Download script</button>
+          @click=${() => save(SCRIPT_NAME, this.script)}>Download script</button>
       </div>
       <pre tabindex="0" role="region" aria-label="Python script">${this.script}</pre>`;
   }
@@ -117,7 +115,7 @@ export class RealPython extends Part {
       </div>
       <p class="help">To simulate your own machine, run the
         <button type="button" class="link" ?disabled=${!this.loaded}
-          @click=${() => download("gilscope-calibration.py", calibration_script())}>calibration script</button>,
+          @click=${() => save("gilscope-calibration.py", calibration_script())}>calibration script</button>,
         which takes about ten seconds, and drop the file that it saves. Files never leave your browser.</p>`;
   }
 }

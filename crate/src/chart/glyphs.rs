@@ -6,7 +6,7 @@ use super::surface::{Corners, Point, Rect, Surface};
 use super::theme::Theme;
 use crate::timeline::Mark;
 
-pub(super) fn name(mark: Mark) -> &'static str {
+pub fn name(mark: Mark) -> &'static str {
     match mark {
         Mark::Timeout => "timeout",
         Mark::DropRequest => "drop request",

@@ -133,6 +133,8 @@ pub struct Layout {
     pub shared: Vec<bool>,
     /// Spans are labelled with their lengths, and the axis with the times at which they change.
     pub exact_times: bool,
+    /// It is a picture, in which nothing can be pressed.
+    pub still: bool,
 }
 
 impl Layout {
@@ -147,8 +149,16 @@ impl Layout {
         let any_shared = shared.contains(&true);
         let gils: Vec<_> =
             (0..shared.len()).filter(|&gil| shared[gil] || !any_shared).map(LaneId::Gil).collect();
-        let mut layout =
-            Self { width, overview, plot, rows: Vec::new(), annotation: plot, shared, exact_times: false };
+        let mut layout = Self {
+            width,
+            overview,
+            plot,
+            rows: Vec::new(),
+            annotation: plot,
+            shared,
+            exact_times: false,
+            still: false,
+        };
 
         let gil_size = if gils.len() <= 2 { (30.0, 6.0) } else { (22.0, 5.0) };
         layout.add_list(List::Gils, gils, GILS_A_PAGE, pages, gil_size);

@@ -2,6 +2,7 @@
 
 mod axis;
 mod backend;
+mod bare;
 mod bookmark;
 mod glyphs;
 mod handoffs;
@@ -27,6 +28,7 @@ mod view;
 use std::ops::Range;
 
 pub use backend::Plotter;
+pub use glyphs::name as mark_name;
 pub use layout::{Content, Layout, Pages};
 pub use markers::Annotation;
 pub use overlay::{Overlay, ThreadSpan};
@@ -94,7 +96,8 @@ impl Chart<'_> {
                     self.draw_lane(surface, id, row.rect);
                 }
                 Content::Pager { shown, of, .. } => {
-                    let words = format!("{} to {} of {of}  ·  show the next ›", shown.start + 1, shown.end);
+                    let offer = if self.layout.still { "" } else { "  ·  show the next ›" };
+                    let words = format!("{} to {} of {of}{offer}", shown.start + 1, shown.end);
                     let font = Font::new(11.0, self.theme.muted);
                     let right = row.rect.left + surface.text_width(&words, font) + 16.0;
                     surface.fill(&[Rect { right, ..row.rect }], Corners::Round, self.theme.grid);

@@ -34,6 +34,15 @@ impl Chart<'_> {
         let count = format!("× {}", grouped(pool.threads.len()));
         surface.text(&count, (INDENT, y + 15.5), Font::new(11.0, self.theme.muted));
 
+        let scale = self.draw_pool_columns(surface, pool, lane);
+        let (words, font) = (format!("full height: {}", grouped(scale)), Font::new(10.0, self.theme.muted));
+        let plate = Rect::new(lane.left + 1.0, lane.top + 1.0, surface.text_width(&words, font) + 6.0, 12.0);
+        surface.fill(&[plate], Corners::Square, self.theme.paper);
+        surface.text(&words, (plate.left + 3.0, plate.middle() + 0.5), font);
+    }
+
+    /// Returns how many threads the full height stands for.
+    pub(super) fn draw_pool_columns(&self, surface: &mut dyn Surface, pool: &Pool, lane: Rect) -> u64 {
         // Columns end on multiples of the step, so that they do not shimmer as a view pans.
         let (range, step) = (self.view.range(), self.time_across(COLUMN_WIDTH));
         let edges: Vec<Nanos> = (range.start / step..=range.end.div_ceil(step)).map(|n| n * step).collect();
@@ -55,10 +64,6 @@ impl Chart<'_> {
         }
         surface.outline(&[lane], 1.0, self.theme.grid);
         paint(surface, &looks, &slices, Look::paint_slices);
-
-        let (words, font) = (format!("full height: {}", grouped(scale)), Font::new(10.0, self.theme.muted));
-        let plate = Rect::new(lane.left + 1.0, lane.top + 1.0, surface.text_width(&words, font) + 6.0, 12.0);
-        surface.fill(&[plate], Corners::Square, self.theme.paper);
-        surface.text(&words, (plate.left + 3.0, plate.middle() + 0.5), font);
+        scale
     }
 }

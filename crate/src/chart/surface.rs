@@ -57,6 +57,16 @@ pub enum Corners {
     Round,
 }
 
+impl Corners {
+    pub const RADIUS: f64 = 2.5;
+    /// Narrower rectangles keep square corners, which are sharper and cheaper.
+    pub const NARROWEST_ROUNDED: f64 = 8.0;
+
+    pub fn rounds(self, rect: &Rect) -> bool {
+        self == Self::Round && rect.width() >= Self::NARROWEST_ROUNDED
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,

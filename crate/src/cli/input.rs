@@ -10,10 +10,10 @@ use crate::scenario::{Diagnostics, Scenario, limits, link, presets, read};
 pub fn load(argument: &str, max_events: Option<u64>) -> Result<Scenario, Diagnostics> {
     let mut scenario = find(argument)?;
     if max_events.is_none() && is_link(argument) && scenario.max_events > Scenario::DEFAULT_MAX_EVENTS {
-        eprintln!(
+        super::warn(format!(
             "This link asks for more work than the default. Allow it with --max-events {}.",
             scenario.max_events
-        );
+        ));
         scenario.max_events = Scenario::DEFAULT_MAX_EVENTS;
     }
     Ok(Scenario { max_events: max_events.unwrap_or(scenario.max_events), ..scenario })

@@ -1,5 +1,6 @@
 //! The `gilscope` command.
 
+mod export;
 mod input;
 mod table;
 
@@ -19,6 +20,7 @@ const EXAMPLES: &str = "Examples:
   gilscope run scenario.json --seed 7 --json
   gilscope run - < scenario.json
   gilscope link scenario.json --base http://127.0.0.1:8080/
+  gilscope export convoy -o convoy.svg
   gilscope python convoy > convoy.py";
 
 /// Simulates CPython's GIL and the OS scheduler under it.
@@ -32,6 +34,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Runs a scenario and prints its figures.
+    #[command(after_help = "Examples:\n  gilscope run convoy\n  gilscope run scenario.json --seed 7 --json")]
     Run {
         #[command(flatten)]
         source: Source,
@@ -39,12 +42,16 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Saves a run as a picture (SVG), a table (CSV) or a trace (JSON).
+    Export(export::Export),
     /// Prints a script that does the scenario's work on real CPython, and compares it with the prediction.
+    #[command(after_help = "Examples:\n  gilscope python scenario.json > real.py")]
     Python {
         #[command(flatten)]
         source: Source,
     },
     /// Prints a link that opens the scenario in the page.
+    #[command(after_help = "Examples:\n  gilscope link convoy --base http://127.0.0.1:8080/embed.html")]
     Link {
         #[command(flatten)]
         source: Source,
@@ -53,6 +60,7 @@ enum Command {
         base: String,
     },
     /// Prints a script that measures this machine's costs, and saves them in a file for `--machine`.
+    #[command(after_help = "Examples:\n  gilscope calibration > calibrate.py")]
     Calibration,
 }
 
@@ -81,17 +89,23 @@ impl Source {
     }
 }
 
+/// Unlike `eprintln!`, this does not panic on a closed pipe.
+fn warn(message: impl std::fmt::Display) {
+    writeln!(std::io::stderr(), "{message}").ok();
+}
+
 pub fn main() -> ExitCode {
     let output = match execute(Cli::parse().command) {
+        Ok(output) if output.is_empty() => return ExitCode::SUCCESS,
         Ok(output) => output,
         Err(faults) => {
-            eprintln!("{faults}");
+            warn(faults);
             return ExitCode::from(BAD_INPUT);
         }
     };
     match writeln!(std::io::stdout(), "{output}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            eprintln!("Cannot write the result: {error}");
+            warn(format!("Cannot write the result: {error}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -111,6 +125,7 @@ fn execute(command: Command) -> Result<String, Diagnostics> {
         Command::Link { source, base } => {
             link::address(&base, &source.scenario()?, &input::settings_in(&source.file))
         }
+        Command::Export(export) => export.execute(),
         Command::Calibration => Ok(machine::CALIBRATION.trim_end().to_owned()),
         Command::Python { source } => {
             let scenario = source.scenario()?;

@@ -1,12 +1,21 @@
 //! Files that leave gilscope or come back to it.
 
 pub mod comparison;
+pub mod csv;
 pub mod machine;
 pub mod python;
 pub mod recording;
+pub mod spans;
+pub mod svg;
+pub mod trace;
 
 use self::recording::Recording;
 use crate::scenario::{Diagnostics, Scenario, limits, read};
+
+/// What the result's JSON calls a state, a marker or a kind of finding.
+fn word_for(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}
 
 /// What a file that the user gives the page turns out to be.
 pub enum Opened {

@@ -116,6 +116,9 @@ pub fn read(bytes: &[u8]) -> Result<Recording, Diagnostics> {
             _ if error.is_data() => foreign("it is JSON of some other kind"),
             _ => foreign("it is not JSON"),
         })?;
+    if other_data.get(super::trace::SIMULATED).is_some() {
+        return Err(foreign("it is a trace of a simulated run, for Perfetto"));
+    }
     let about = other_data.get_mut("gilscope").filter(|about| about.is_object());
     let about = about.ok_or_else(|| foreign("it is a trace from another program"))?;
     if about["version"] != VERSION {

@@ -28,6 +28,9 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// The key of [`Self::setting`] in a link.
+    pub const VIEW: &str = "view";
+
     /// `None` stands for the whole run.
     fn wanted(&self) -> Option<View> {
         match self.framing {

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::column::Column;
+use crate::events::{Event, ThreadId};
 use crate::time::Nanos;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Mark {
     Timeout,
     DropRequest,
@@ -30,6 +32,23 @@ impl Mark {
         Self::FreedInUse,
         Self::Signal,
     ];
+
+    /// The marker that an event leaves, and on whose lane.
+    #[inline]
+    pub fn of(event: Event) -> Option<(ThreadId, Self)> {
+        Some(match event {
+            Event::GilTimedOut { thread } => (thread, Self::Timeout),
+            Event::SwitchAcknowledged { thread } => (thread, Self::Acknowledged),
+            Event::DropRequested { thread } => (thread, Self::DropRequest),
+            Event::FutileWake { thread } => (thread, Self::FutileWake),
+            Event::HandOffLost { thread } => (thread, Self::HandOffLost),
+            Event::UpdateLost { thread } => (thread, Self::UpdateLost),
+            Event::DeadlineMissed { thread } => (thread, Self::DeadlineMissed),
+            Event::FreedInUse { thread } => (thread, Self::FreedInUse),
+            Event::SignalArrived { thread } => (thread, Self::Signal),
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]

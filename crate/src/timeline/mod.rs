@@ -192,16 +192,11 @@ impl Sink for Timeline {
                 self.track(thread).holds = None;
                 self.gils[usize::from(gil)].push(at, Tenant::Nobody.class(), 0);
             }
-            Event::GilTimedOut { thread } => self.mark(at, thread, Mark::Timeout),
-            Event::SwitchAcknowledged { thread } => self.mark(at, thread, Mark::Acknowledged),
-            Event::DropRequested { thread } => self.mark(at, thread, Mark::DropRequest),
-            Event::FutileWake { thread } => self.mark(at, thread, Mark::FutileWake),
-            Event::HandOffLost { thread } => self.mark(at, thread, Mark::HandOffLost),
-            Event::UpdateLost { thread } => self.mark(at, thread, Mark::UpdateLost),
-            Event::DeadlineMissed { thread } => self.mark(at, thread, Mark::DeadlineMissed),
-            Event::FreedInUse { thread } => self.mark(at, thread, Mark::FreedInUse),
-            Event::SignalArrived { thread } => self.mark(at, thread, Mark::Signal),
-            _ => {}
+            _ => {
+                if let Some((thread, mark)) = Mark::of(event) {
+                    self.mark(at, thread, mark);
+                }
+            }
         }
     }
 

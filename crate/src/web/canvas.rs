@@ -9,10 +9,6 @@ use crate::chart::Plotter;
 use crate::chart::surface::{Color, Corners, Font, Point, Rect, Surface, Texture};
 use crate::chart::theme::css;
 
-const CORNER_RADIUS: f64 = 2.5;
-/// Narrower rectangles keep square corners, which are sharper and cheaper.
-const NARROWEST_ROUNDED: f64 = 8.0;
-
 pub struct Canvas {
     element: HtmlCanvasElement,
     context: CanvasRenderingContext2d,
@@ -59,7 +55,7 @@ impl Canvas {
     }
 
     fn trace_rounded(&self, rect: Rect) {
-        let radius = CORNER_RADIUS * self.ratio;
+        let radius = Corners::RADIUS * self.ratio;
         // It fails only for a negative radius.
         self.context.round_rect_with_f64(rect.left, rect.top, rect.width(), rect.height(), radius).ok();
     }
@@ -67,7 +63,7 @@ impl Canvas {
     fn fill_with_current_style(&self, rects: &[Rect], corners: Corners) {
         for rect in rects {
             let pixels = self.snapped(rect);
-            if corners == Corners::Round && rect.width() >= NARROWEST_ROUNDED {
+            if corners.rounds(rect) {
                 self.context.begin_path();
                 self.trace_rounded(pixels);
                 self.context.fill();
@@ -131,7 +127,7 @@ impl Surface for Canvas {
         self.context.set_line_width(width);
         for rect in rects {
             let inner = self.snapped(rect).grown(-width / 2.0);
-            if rect.width() >= NARROWEST_ROUNDED {
+            if Corners::Round.rounds(rect) {
                 self.context.begin_path();
                 self.trace_rounded(inner);
                 self.context.stroke();

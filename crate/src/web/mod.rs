@@ -5,6 +5,7 @@ mod api;
 mod canvas;
 mod editing;
 mod explaining;
+mod exporting;
 mod linking;
 mod playground;
 mod plots;
