@@ -5,25 +5,16 @@ import path from "node:path";
 import { chromium } from "@playwright/test";
 import { executablePath } from "../tools/browser.js";
 import { buildCli } from "../tools/cli.js";
+import { pythonWith } from "../tools/python-packages.js";
 import { serve } from "../tools/serve.js";
-import { output, root, run, toolsDir } from "../tools/toolchain.js";
+import { output, root } from "../tools/toolchain.js";
 import { cases } from "./cases.js";
 import { chartCases, measureChart } from "./chart.js";
+import { exportCases, measureExport } from "./export.js";
 import { median, rounded } from "./statistics.js";
 
 const SIMPY_VERSION = "4.1.2";
 const ROUNDS = 7;
-
-/** Returns a Python that has SimPy, in a virtual environment inside the checkout. */
-function installSimpy() {
-  const windows = process.platform === "win32";
-  const venv = path.join(toolsDir, "venv");
-  const python = path.join(venv, windows ? "Scripts/python.exe" : "bin/python");
-  if (output(python, ["-c", "import simpy; print(simpy.__version__)"]) === SIMPY_VERSION) return python;
-  run(process.env.PYTHON || (windows ? "python" : "python3"), ["-m", "venv", "--clear", venv]);
-  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `simpy==${SIMPY_VERSION}`]);
-  return python;
-}
 
 /** @param {import("./cases.js").Case} benchmark */
 function timeSimpy({ model, constants }) {
@@ -92,13 +83,15 @@ async function measure(benchmark) {
 /** @param {{ name: string }} benchmark */
 const wanted = ({ name }) => name.includes(process.argv[2] ?? "");
 const [chosen, chosenCharts] = [cases.filter(wanted), chartCases.filter(wanted)];
-if (chosen.length + chosenCharts.length === 0) {
+const chosenExports = exportCases.filter(wanted);
+if (chosen.length + chosenCharts.length + chosenExports.length === 0) {
   console.error(
-    `No such benchmark. There are: ${[...cases, ...chartCases].map(({ name }) => name).join("; ")}`,
+    `No such benchmark. There are: ${[...cases, ...chartCases, ...exportCases].map(({ name }) => name).join("; ")}`,
   );
   process.exit(2);
 }
-const [python, cli] = chosen.length ? [installSimpy(), buildCli(["--release"])] : ["", ""];
+const python = chosen.length ? pythonWith("simpy", SIMPY_VERSION) : "";
+const cli = chosen.length + chosenExports.length ? buildCli(["--release"]) : "";
 const site = await serve();
 const browser = await chromium.launch({ executablePath });
 try {
@@ -115,6 +108,12 @@ try {
     for (const { name, scenario } of chosenCharts)
       rows.push([name, await measureChart(browser, site.url, scenario)]);
     console.log("Targets: 16 bytes a span, 16.7 ms a frame, a ratio of 2, and 50 ms a task.");
+    console.table(Object.fromEntries(rows));
+  }
+  if (chosenExports.length) {
+    const rows = [];
+    for (const each of chosenExports)
+      rows.push([each.name, await measureExport(browser, site.url, cli, each)]);
     console.table(Object.fromEntries(rows));
   }
 } finally {

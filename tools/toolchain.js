@@ -65,7 +65,7 @@ export function trunk(args) {
  * Runs npm's own script with this Node.js: on Windows `npm` is a batch file, which needs a shell.
  * @param {string[]} args
  */
-function npm(args) {
+export function npm(args) {
   const script = process.env.npm_execpath;
   if (script) run(process.execPath, [script, ...args]);
   else run("npm", args);
