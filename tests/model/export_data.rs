@@ -120,7 +120,7 @@ fn a_traces_spans_never_overlap_in_floating_point_and_keep_their_nanoseconds() {
     let mut lengths = Vec::new();
     for event in events.iter().filter(|event| event["ph"] == "X") {
         let [start, length] = ["ts", "dur"].map(|key| event[key].as_f64().unwrap());
-        assert!(ends.insert(event["tid"].as_u64(), start + length).is_none_or(|end| end <= start), "{event}");
+        assert!(ends.insert(event["tid"].as_u64(), start + length).is_none_or(|end| end < start), "{event}");
         lengths.push(format!("{:.6}", length / 1_000.0));
     }
     let rows = span_rows(&config, ALL).into_iter().filter(|row| row[0] != "marker");

@@ -44,7 +44,7 @@ const browser = await chromium.launch({ executablePath });
 after(() => browser.close());
 
 /** A page that shows a viewer, and can reach nothing else. */
-async function visit(context, viewer) {
+async function visit(context, viewer, fragment = "") {
   const server = http.createServer(sirv(viewer));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}/`;
@@ -54,7 +54,7 @@ async function visit(context, viewer) {
     ({ href }) => !href.startsWith(url),
     (route) => route.abort(),
   );
-  await page.goto(url);
+  await page.goto(url + fragment);
   return page;
 }
 
@@ -73,7 +73,8 @@ for (const [name, ...source] of [
   const tracks = events.filter((event) => event.name === "thread_name");
 
   test(`Perfetto reads every span of ${name}, to the nanosecond`, async (context) => {
-    const page = await visit(context, perfetto);
+    // Without a page in the address, this build looks for a trace of its own.
+    const page = await visit(context, perfetto, "#!/viewer");
     await page.locator("input.trace_file").setInputFiles(file);
     await page.getByText("Cores").first().waitFor({ timeout: 90_000 });
     const query = (sql) =>

@@ -51,12 +51,10 @@ fn micros(time: Nanos) -> f64 {
     time as f64 / MICROSECOND as f64
 }
 
-/// Viewers add it to the start in floating point, and nest the next span in this one if the sum overshoots.
-/// A tenth of a nanosecond less prevents that, and rounds back to the true length.
+/// speedscope adds it to the start in floating point, and garbles the track if that passes the next start.
+/// A tenth of a nanosecond less prevents that, and Perfetto rounds it back to the true length.
 fn duration(span: Span) -> f64 {
-    let exact = micros(span.end - span.start);
-    let overshoots = micros(span.start) + exact > micros(span.end);
-    if overshoots { (10 * (span.end - span.start) - 1) as f64 / 10_000.0 } else { exact }
+    (10 * (span.end - span.start) - 1) as f64 / (10 * MICROSECOND) as f64
 }
 
 pub fn trace(scenario: &Scenario, spans: &Spans) -> Result<String, Diagnostics> {
