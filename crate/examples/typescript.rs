@@ -53,5 +53,6 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::accuracy::Summary>();
     declarations.visit::<gilscope::accuracy::Entry>();
     declarations.visit::<gilscope::formats::comparison::Comparison>();
+    declarations.visit::<gilscope::formats::snippets::Snippet>();
     fs::write(folder.join("types.d.ts"), &declarations.text)
 }

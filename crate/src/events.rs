@@ -16,6 +16,23 @@ pub struct Cast {
     /// The name of each GIL's process or subinterpreter. A free-threaded run has none.
     pub gils: Vec<String>,
     pub cores: usize,
+    pub words: OwnWords,
+}
+
+/// What the scenario's author wants a chart to say.
+#[derive(Clone, Debug, Default)]
+pub struct OwnWords {
+    /// For each group, the label of each of its `Scenario::steps_of`. It is empty if none has one.
+    pub labels: Vec<Vec<Option<String>>>,
+    pub notes: Vec<Pin>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pin {
+    /// `None` if the thread that the note names has no part in this run.
+    pub thread: Option<usize>,
+    pub at: Nanos,
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]
@@ -184,7 +201,8 @@ impl Event {
     }
 }
 
-/// What a thread is up to, in more detail than figures and charts need. Only a replay reports these.
+/// What a thread is up to, in more detail than figures and charts need. Only a replay reports these,
+/// apart from the steps of a group that has labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     /// It joined this core's run queue, or with `None` the machine's.

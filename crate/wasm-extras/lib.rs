@@ -3,6 +3,7 @@
 
 mod exports;
 mod files;
+mod snippets;
 
 use gilscope::scenario::Diagnostics;
 

@@ -14,7 +14,7 @@ pub(super) const COLUMN_WIDTH: f64 = 2.0;
 /// No class that is present gets a thinner slice, so a short hold shows between long waits.
 const THINNEST_SLICE: f64 = 2.0;
 pub(super) const NARROWEST_LABELLED: f64 = 34.0;
-const LABEL_MARGIN: f64 = 6.0;
+pub(super) const LABEL_MARGIN: f64 = 6.0;
 
 pub(super) type Looks = [Option<Look>; CLASSES];
 pub(super) type Batches = [Vec<Rect>; CLASSES];
@@ -93,7 +93,9 @@ impl Chart<'_> {
                 look = self.looks(LaneId::Thread(span.subject.into()))[ThreadState::HoldingNoCore as usize];
                 look.inspect(|look| look.paint_spans(surface, &[rect]));
             }
-            if let Some(look) = look {
+            if let Some(look) = look
+                && !self.label_steps(surface, id, span, lane, &look)
+            {
                 self.label(surface, &self.wordings(id, span), rect, &look);
             }
         }
@@ -146,7 +148,7 @@ impl Chart<'_> {
     }
 
     pub(super) fn label(&self, surface: &mut dyn Surface, wordings: &[String], span: Rect, look: &Look) {
-        let font = Font::new(if span.height() < 24.0 { 11.0 } else { 12.0 }, look.ink);
+        let font = label_font(span, look);
         for words in wordings {
             let width = surface.text_width(words, font);
             if width + LABEL_MARGIN + 3.0 > span.width() {
@@ -161,6 +163,10 @@ impl Chart<'_> {
             return surface.text(words, (left, span.middle() + 0.5), font);
         }
     }
+}
+
+pub(super) fn label_font(span: Rect, look: &Look) -> Font {
+    Font::new(if span.height() < 24.0 { 11.0 } else { 12.0 }, look.ink)
 }
 
 /// Divides a column among the classes from the bottom up, joining each slice to a like one on its left.

@@ -13,6 +13,7 @@ pub(crate) mod look;
 mod markers;
 mod measure;
 mod overlay;
+mod own_words;
 mod pools;
 mod recorded;
 mod roster;
@@ -55,9 +56,9 @@ pub struct Chart<'a> {
 }
 
 impl Chart<'_> {
-    /// The surface is needed only to measure the legend, which wraps.
+    /// The surface is needed only to measure the legend and the notes, which wrap.
     pub fn height(&self, surface: &mut dyn Surface) -> f64 {
-        self.legend(surface).1
+        self.note_lines(surface).1
     }
 
     pub fn draw(&self, surface: &mut dyn Surface) {
@@ -116,6 +117,7 @@ impl Chart<'_> {
         self.draw_marks(surface);
         self.draw_overlay(surface);
         self.draw_legend(surface);
+        self.draw_notes(surface);
     }
 
     /// How far across the lanes `x` is, from 0 to 1.

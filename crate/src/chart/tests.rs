@@ -36,7 +36,7 @@ fn cast(groups: &[(&str, usize)], cores: usize) -> Cast {
             CastThread { name: name.into(), role: Role::Group(group), process: "main".into(), gil: Some(0) };
         std::iter::repeat_n(thread, count)
     });
-    Cast { threads: threads.collect(), gils: vec!["main".into()], cores }
+    Cast { threads: threads.collect(), gils: vec!["main".into()], cores, ..Cast::default() }
 }
 
 /// Thread 0 holds the GIL for 30 µs after each 5 ms that thread 1 does.

@@ -57,6 +57,8 @@ impl Chart<'_> {
             Tooltip { title: format!("{}, around {}", self.lane_name(id), readable(at)), lines }
         };
         if let LaneId::Thread(thread) = id {
+            let label = self.timeline.label_at(thread, at).filter(|_| crowd <= 2);
+            tooltip.lines.extend(label.map(|label| format!("Step: {label}")));
             tooltip.lines.extend(self.marks_in(thread, at.saturating_sub(3 * reach)..at + 3 * reach));
         }
         Some(tooltip)

@@ -8,6 +8,7 @@ pub mod recording;
 pub mod spans;
 pub mod svg;
 pub mod trace;
+pub mod snippets;
 
 use self::recording::Recording;
 use crate::scenario::{Diagnostics, Scenario, limits, read};

@@ -28,5 +28,7 @@ pub const CALLERS: u32 = 100_000;
 pub const RATE: f64 = 10_000_000.0;
 /// Unanswered requests that one client keeps. Later arrivals are turned away and stay unanswered.
 pub const BACKLOG: u64 = 1_000_000;
-/// Characters in a name or a label.
+pub const NOTES: u64 = 20;
+pub const CAPTION_CHARS: u64 = 2_000;
+/// Characters in a name, a label or a note.
 pub const NAME_CHARS: usize = 200;

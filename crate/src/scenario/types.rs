@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::defaults::{is, is_default, lasts};
 use super::shape::record;
 use super::{
-    Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, OldLock, Process,
+    Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, Note, OldLock, Process,
     Profile, QueueOptions, Scheduler, Signal, Step, all_steps, limits,
 };
 use crate::time::SECOND;
@@ -23,6 +23,10 @@ record! {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "typescript", ts(optional))]
         pub title: Option<String> => "Title", Optional(Text);
+        /// Your own sentence about the run, in place of gilscope's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub caption: Option<String> => "Caption", Optional(Text);
         /// The most simulated time. A run ends sooner when every thread has finished.
         #[serde(default, skip_serializing_if = "lasts::<SECOND>")]
         pub duration: Duration => "Duration", TimeFrom(1);
@@ -55,6 +59,9 @@ record! {
         pub clients: Vec<Client> => "Clients", Vital(List(nested()));
         /// Groups of like threads. They start together, in this order.
         pub threads: Vec<Group> => "Threads", Required(List(nested()));
+        /// Your own words, pinned to the chart in place of gilscope's.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub notes: Vec<Note> => "Notes", List(nested());
     }
 }
 
@@ -106,6 +113,10 @@ impl Scenario {
         all_steps(&group.steps).chain(clients.flat_map(|client| all_steps(&client.steps)))
     }
 
+    pub fn has_labels(&self, group: &Group) -> bool {
+        self.steps_of(group).any(|step| step.label.is_some())
+    }
+
     /// JSON as a person would lay it out.
     pub fn to_json(&self) -> String {
         super::tidy_json::tidy(self)
@@ -124,6 +135,7 @@ impl Default for Scenario {
         Self {
             version: Self::FORMAT_VERSION,
             title: None,
+            caption: None,
             duration: Duration(SECOND),
             max_events: Self::DEFAULT_MAX_EVENTS,
             seed: 1,
@@ -135,6 +147,7 @@ impl Default for Scenario {
             signals: Vec::new(),
             clients: Vec::new(),
             threads: Vec::new(),
+            notes: Vec::new(),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::kernel::{Affinity, Priority, ThreadSpec};
-use crate::events::{Cast, CastThread, GilId, Role, ThreadId};
-use crate::scenario::{GilKind, Group, Repeat, Scenario};
+use crate::events::{Cast, CastThread, GilId, OwnWords, Pin, Role, ThreadId};
+use crate::scenario::{GilKind, Group, Note, Repeat, Scenario};
 use crate::time::Nanos;
 
 /// What one thread is to do.
@@ -71,6 +71,7 @@ impl Casting {
         }
         casting.add_clients(scenario);
         casting.add_terminal(scenario);
+        casting.cast.words = own_words(scenario, &casting.cast.threads);
         casting
     }
 
@@ -150,6 +151,27 @@ impl Casting {
             let spec = ThreadSpec { background: true, remote: true, ..ThreadSpec::default() };
             self.threads.push((spec, Part::Terminal(signals.into_iter().collect())));
         }
+    }
+}
+
+fn own_words(scenario: &Scenario, threads: &[CastThread]) -> OwnWords {
+    let labels = |group| match scenario.has_labels(group) {
+        true => scenario.steps_of(group).map(|step| step.label.clone()).collect(),
+        false => Vec::new(),
+    };
+    let first_of = |group: &str| {
+        let index = scenario.threads.iter().position(|other| other.name == group)?;
+        threads.iter().position(|thread| thread.role == Role::Group(index))
+    };
+    let pin = |note: &Note| {
+        let named = threads.iter().position(|thread| thread.name == note.thread);
+        // A thread that is alone in its group has no number.
+        let thread = named.or_else(|| first_of(note.thread.strip_suffix(" 1").unwrap_or(&note.thread)));
+        Pin { thread, at: note.at.0, text: note.text.split_whitespace().collect::<Vec<_>>().join(" ") }
+    };
+    OwnWords {
+        labels: scenario.threads.iter().map(labels).collect(),
+        notes: scenario.notes.iter().map(pin).collect(),
     }
 }
 

@@ -3,14 +3,14 @@
 use super::baseline::Baseline;
 use super::focus::Search;
 use super::topics::{self, Topic};
-use super::{Aside, Facts, Story, from_millis};
+use super::{Aside, Facts, Phrase, Story, from_millis};
 use crate::analysis::findings::Case;
 use crate::analysis::{Outcome, Report};
 use crate::chart::{Annotation, View};
 use crate::run::Run;
 use crate::scenario::{Provenance, Scenario};
 use crate::time::{Nanos, readable, three_digits};
-use crate::timeline::Timeline;
+use crate::timeline::{DEFAULT_CAPACITY, Timeline};
 
 pub struct Study {
     scenario: Scenario,
@@ -26,8 +26,13 @@ pub struct Study {
 
 impl Study {
     pub fn new(scenario: Scenario) -> Self {
+        Self::with_capacity(scenario, DEFAULT_CAPACITY)
+    }
+
+    /// Its chart keeps no more than the first `changes` changes.
+    pub fn with_capacity(scenario: Scenario, changes: usize) -> Self {
         let run = Run::new(&scenario);
-        let timeline = Timeline::new(run.cast());
+        let timeline = Timeline::with_capacity(run.cast(), changes);
         let running = Some((None, run));
         Self {
             scenario,
@@ -140,7 +145,10 @@ impl Study {
                 .place_of(finding)
                 .map(|place| (finding.about.thread, place.start.midpoint(place.end) as f64)),
         });
-        let sentence = facts.top().sentence.clone().then(topic.sequel(facts).unwrap_or_default()).0;
+        let sentence = match self.scenario.caption.as_ref().filter(|caption| !caption.trim().is_empty()) {
+            Some(caption) => vec![Phrase::Plain(caption.clone())],
+            None => facts.top().sentence.clone().then(topic.sequel(facts).unwrap_or_default()).0,
+        };
         Some(Story { sentence, figures: topic.figures(facts), others: others.collect(), notes })
     }
 
@@ -161,8 +169,16 @@ impl Study {
         self.timeline.end().max(self.reach).max(self.yardstick().map_or(0, |yardstick| yardstick.range.end))
     }
 
-    /// The view in which the effect is plainest, or `None` for the whole run.
+    /// The view in which the effect is plainest, or `None` for the whole run. It takes in the author's notes.
     pub fn opening_view(&self) -> Option<View> {
+        let view = self.plainest_view()?;
+        let times = || self.scenario.notes.iter().map(|note| note.at.0).filter(|&at| at <= self.extent());
+        let Some((first, last)) = times().min().zip(times().max()) else { return Some(view) };
+        let noted = View::around(first..last);
+        Some(if noted.length() > view.length() { noted } else { view.centred_on(noted.time_at(0.5)) })
+    }
+
+    fn plainest_view(&self) -> Option<View> {
         let (facts, topic) = self.facts()?;
         let place = self.typical_place();
         if place.is_none() && self.yardstick().is_some() {
@@ -178,9 +194,9 @@ impl Study {
         topic.annotate(facts, &settled).or_else(|| topic.annotate(facts, &all))
     }
 
-    /// Something to point out in `view`, or in the whole run.
+    /// Something to point out in `view`, or in the whole run, unless the author has notes for that.
     pub fn annotation(&self, view: Option<View>) -> Option<Annotation> {
-        let (facts, topic) = self.facts()?;
+        let (facts, topic) = self.facts().filter(|_| self.scenario.notes.is_empty())?;
         let Some(view) = view else { return self.yardstick().or_else(|| self.typical_place()) };
         let search = Search { within: view.range(), near: view.time_at(0.4) as Nanos };
         let in_view = |place: &Annotation| {

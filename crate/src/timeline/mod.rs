@@ -5,6 +5,7 @@
 
 mod column;
 mod excerpt;
+mod labels;
 mod lane;
 mod marks;
 mod pool;
@@ -20,7 +21,7 @@ pub use marks::{Mark, Marks};
 pub use pool::pools;
 pub use tenant::{TEAMS, Tenant, deal};
 
-use crate::events::{Cast, Event, GilId, Sink, ThreadId, ThreadState};
+use crate::events::{Cast, Detail, Event, GilId, Sink, ThreadId, ThreadState};
 use crate::time::Nanos;
 use pool::Pool;
 
@@ -38,6 +39,8 @@ pub enum LaneId {
 #[derive(Clone, Debug)]
 struct Track {
     lane: Lane,
+    /// Which labelled step it is in, if its group has any.
+    steps: Option<Box<Lane>>,
     marks: [Marks; Mark::ALL.len()],
     tenant: Tenant,
     holds: Option<GilId>,
@@ -66,6 +69,7 @@ impl Timeline {
         let pools = pools(cast);
         let track = |(tenant, thread): (Tenant, ThreadId)| Track {
             lane: Lane::new(ThreadState::Absent as usize, thread),
+            steps: labels::lane_for(cast, thread.into()),
             marks: Default::default(),
             tenant,
             holds: None,
@@ -88,7 +92,7 @@ impl Timeline {
     pub fn extend_to(&mut self, now: Nanos) {
         self.elapsed = now;
         let end = self.end();
-        let threads = self.threads.iter_mut().map(|track| &mut track.lane);
+        let threads = self.threads.iter_mut().flat_map(|track| [&mut track.lane].into_iter().chain(track.steps.as_deref_mut()));
         threads.chain(&mut self.gils).chain(&mut self.cores).for_each(|lane| lane.extend_to(end));
     }
 
@@ -145,7 +149,8 @@ impl Timeline {
     /// The memory that the spans take, with their summaries and the markers.
     pub fn bytes(&self) -> usize {
         let marks = self.threads.iter().flat_map(|track| &track.marks).map(Marks::bytes);
-        self.lanes().map(Lane::bytes).chain(marks).chain(self.pools.iter().map(Pool::bytes)).sum()
+        let steps = self.threads.iter().filter_map(|track| track.steps.as_deref());
+        self.lanes().chain(steps).map(Lane::bytes).chain(marks).chain(self.pools.iter().map(Pool::bytes)).sum()
     }
 
     #[inline]
@@ -192,6 +197,7 @@ impl Sink for Timeline {
                 self.track(thread).holds = None;
                 self.gils[usize::from(gil)].push(at, Tenant::Nobody.class(), 0);
             }
+            Event::Detail { thread, detail: Detail::Step(step) } => self.begin_step(at, thread, step),
             _ => {
                 if let Some((thread, mark)) = Mark::of(event) {
                     self.mark(at, thread, mark);

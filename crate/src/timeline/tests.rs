@@ -33,7 +33,7 @@ fn cast(groups: &[usize]) -> Cast {
         process: "main".into(),
         gil: Some(0),
     };
-    Cast { threads: groups.iter().copied().map(thread).collect(), gils: vec!["main".into()], cores: 1 }
+    Cast { threads: groups.iter().copied().map(thread).collect(), gils: vec!["main".into()], cores: 1, ..Cast::default() }
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::chart::{Chart, Content, Layout, Pages, Theme, View, stretch_text};
 use crate::scenario::{self, Scenario};
 use crate::story::{Camera, Study};
 use crate::time::Nanos;
+use crate::timeline::DEFAULT_CAPACITY;
 
 /// The part of the chart that a pointer is over.
 #[wasm_bindgen]
@@ -27,6 +28,8 @@ pub struct Playground {
     pub(super) study: Study,
     pub(super) camera: Camera,
     pub(super) pages: Pages,
+    /// The most changes that a run's chart keeps.
+    pub capacity: usize,
     duration: Nanos,
     width: f64,
     theme: &'static Theme,
@@ -41,6 +44,7 @@ impl Playground {
             study: Study::new(Scenario::default()),
             camera: Camera::default(),
             pages: Pages::new(),
+            capacity: DEFAULT_CAPACITY,
             duration: 0,
             width: 0.0,
             theme: &Theme::LIGHT,
@@ -55,7 +59,7 @@ impl Playground {
         }
         self.duration = scenario.duration.0;
         let reach = self.study.reach;
-        self.study = Study::new(scenario);
+        self.study = Study::with_capacity(scenario, self.capacity);
         self.study.reach = reach;
         Ok(())
     }

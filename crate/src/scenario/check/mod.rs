@@ -23,6 +23,7 @@ fn beyond_limits(scenario: &Scenario) -> Option<(&'static str, String)> {
     }
     let copies = |process: &str| u64::from(scenario.process(process).copies());
     let threads: u64 = groups.iter().map(|group| u64::from(group.count) * copies(&group.process)).sum();
+    let caption = scenario.caption.as_deref().unwrap_or_default();
     let counts = [
         (
             "threads",
@@ -33,6 +34,8 @@ fn beyond_limits(scenario: &Scenario) -> Option<(&'static str, String)> {
         ),
         ("clients", "clients", scenario.clients.len() as u64, limits::CLIENTS, "Use \"count\" for callers."),
         ("signals", "signals", scenario.signals.len() as u64, limits::SIGNALS, "The first one ends the run."),
+        ("notes", "notes", scenario.notes.len() as u64, limits::NOTES, "Keep those that matter most."),
+        ("caption", "characters", caption.chars().count() as u64, limits::CAPTION_CHARS, "Shorten it."),
     ];
     let over = |(path, what, count, limit, advice): (&'static str, &str, u64, u64, &str)| {
         (count > limit).then(|| (path, format!("{count} {what} are over the limit of {limit}. {advice}")))

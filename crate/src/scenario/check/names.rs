@@ -17,6 +17,14 @@ pub fn check(scenario: &Scenario, faults: &mut Diagnostics) -> bool {
     let groups = unique("threads", scenario.threads.iter().map(|group| &*group.name), faults);
     let clients = unique("clients", scenario.clients.iter().map(|client| &*client.name), faults);
     options_are_used(scenario, faults);
+    for (index, note) in scenario.notes.iter().enumerate() {
+        let lanes = || groups.iter().chain(&clients).copied();
+        if !lanes().any(|name| name == note.thread || Some(name) == note.group()) {
+            let advice = suggestion(&note.thread, lanes());
+            let message = format!("There is no thread named {}. {advice}", quoted(&note.thread));
+            faults.add(&format!("notes[{index}].thread"), message);
+        }
+    }
     let mut known = Known { clients, groups, faults, sound: true };
     for (index, group) in scenario.threads.iter().enumerate() {
         known.steps(&group.steps, &format!("threads[{index}].steps"), Some(&group.name));

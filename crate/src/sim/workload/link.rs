@@ -99,7 +99,8 @@ impl<'a> Linker<'a> {
             ops.push(Line { step: None, op: Op::Call(Call::Reply) });
             (client, ops)
         });
-        let program = Program { ops, handlers: handlers.collect(), pace: scenario.interpreter.pace() };
+        let labelled = scenario.has_labels(&scenario.threads[group]);
+        let program = Program { ops, labelled, handlers: handlers.collect(), pace: scenario.interpreter.pace() };
         self.linked.programs.push(program);
     }
 

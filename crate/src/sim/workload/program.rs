@@ -11,6 +11,8 @@ pub struct Program {
     pub handlers: Vec<(u16, Vec<Line>)>,
     /// How long a nanosecond of Python work takes on this build.
     pub pace: f64,
+    /// The chart shows its author's labels, so it must hear of every step.
+    pub labelled: bool,
 }
 
 pub struct Line {

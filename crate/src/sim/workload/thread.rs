@@ -134,7 +134,11 @@ impl<'a> Thread<'a> {
                 continue;
             };
             frame.next += 1;
-            os.tell(|| Detail::Step(*step));
+            if self.program.labelled {
+                os.emit(Event::Detail { thread: os.thread, detail: Detail::Step(*step) });
+            } else {
+                os.tell(|| Detail::Step(*step));
+            }
             let mut python = os.costs.step;
             match op {
                 Op::Python(length) => python += self.paced(self.draw(*length)),
