@@ -20,6 +20,8 @@ const typedIn = (event: Event): string => (event.target as HTMLInputElement | HT
 @customElement("gil-controls")
 export class Controls extends Part {
   @property({ attribute: false }) sheet!: Sheet;
+  /** The controls to show, if not all. */
+  @property({ attribute: false }) only?: string[];
   /** What is in the field being typed in, which the scenario's own wording must not overwrite. */
   @state() private draft?: { control: Control; text: string; fault?: string };
   /** What else the last edit had to change. The same control goes on from `before`, so going back restores it. */
@@ -128,8 +130,9 @@ export class Controls extends Part {
   }
 
   protected override render(): TemplateResult {
-    const { sliders, menus } = this.sheet.controls;
-    return html`${this.renderVersions()}${sliders.map((slider) => this.renderSlider(slider))}
+    const shown = ({ control }: { control: Control }): boolean => this.only?.includes(control) ?? true;
+    const [sliders, menus] = [this.sheet.controls.sliders.filter(shown), this.sheet.controls.menus.filter(shown)];
+    return html`${shown({ control: "python" }) ? this.renderVersions() : nothing}${sliders.map((slider) => this.renderSlider(slider))}
       ${repeat(
         menus,
         (menu) => menu.control,

@@ -14,10 +14,10 @@ window.addEventListener("error", ({ error }) => {
   }
 });
 
-export async function launch(tag: string): Promise<void> {
+export async function launch(make: () => HTMLElement): Promise<void> {
   try {
     await init();
-    document.body.append(document.createElement(tag));
+    document.body.append(make());
   } catch (error) {
     explain(`${(error as Error).message}. Reload the page, and check that this browser allows WebAssembly.`);
   } finally {

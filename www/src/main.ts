@@ -1,4 +1,4 @@
 import { launch } from "./launch.ts";
 import "./app.ts";
 
-await launch("gil-app");
+await launch(() => document.createElement("gil-app"));

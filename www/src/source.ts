@@ -20,9 +20,9 @@ export function openLink(link: string): Opening {
   return reading.sheet ? { ...reading, ...link_extras(link) } : { ...reading, settings: {}, remarks: [] };
 }
 
-export const openJson = (json: string): Opening => ({ ...readJson(json), settings: {}, remarks: [] });
+const openJson = (json: string): Opening => ({ ...readJson(json), settings: {}, remarks: [] });
 
-export async function openFile(url: string): Promise<Opening> {
+async function openFile(url: string): Promise<Opening> {
   try {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
@@ -31,6 +31,19 @@ export async function openFile(url: string): Promise<Opening> {
     const message = `${url} could not be fetched: ${(error as Error).message}.`;
     return { faults: [{ path: "", message, line: null }], settings: {}, remarks: [] };
   }
+}
+
+/** The first that is given counts. */
+export interface Source {
+  link?: string;
+  /** A file's address. */
+  src?: string;
+  json: string;
+}
+
+export async function openSource({ link, src, json }: Source): Promise<Opening> {
+  if (link !== undefined) return openLink(link);
+  return src === undefined ? openJson(json) : openFile(src);
 }
 
 /** Keys and values, as Rust takes them. */

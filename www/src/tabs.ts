@@ -15,6 +15,7 @@ export interface Tab {
 @customElement("gil-tabs")
 export class Tabs extends Part {
   @property({ attribute: false }) tabs: Tab[] = [];
+  @property() name = "Details";
   /** The first tab is open if this names none. */
   @property({ attribute: false }) chosen?: string;
 
@@ -47,7 +48,7 @@ export class Tabs extends Part {
     const panel = ({ id, content }: Tab): TemplateResult =>
       html`<div role="tabpanel" id="${id}-panel" aria-labelledby="${id}-tab" tabindex="0"
         ?hidden=${id !== opened.id}>${content}</div>`;
-    return html`<div role="tablist" aria-label="Details" @keydown=${this.onKey}>${repeat(present, key, button)}</div>
+    return html`<div role="tablist" aria-label=${this.name} @keydown=${this.onKey}>${repeat(present, key, button)}</div>
       ${repeat(present, key, panel)}`;
   }
 }

@@ -6,9 +6,9 @@ import type { Member, Outline, Phrase, Sheet, Story } from "#types";
 export const withCode = (help: string): unknown[] =>
   help.split("`").map((text, index) => (index % 2 ? html`<code>${text}</code>` : text));
 
-export function titleView({ title, badges }: Sheet): TemplateResult {
+export function titleView({ title, badges }: Sheet, level = 1): TemplateResult {
   return html`<div class="title">
-    <h1 dir="auto">${title}</h1>
+    <h1 dir="auto" aria-level=${level}>${title}</h1>
     ${badges.map(({ text, unreal }) => html`<span class=${unreal ? "badge unreal" : "badge"}>${text}</span>`)}
   </div>`;
 }
@@ -23,7 +23,7 @@ export function phrase({ style, text }: Phrase): TemplateResult | string {
 /** A `stale` story is the last run's, kept in place while the next is worked out. */
 export function storyView(story: Story | undefined, stale: boolean): TemplateResult {
   return html`<div class=${stale ? "story stale" : "story"}>
-    <p id="sentence">${story?.sentence.map(phrase)}</p>
+    <p id="sentence" dir="auto">${story?.sentence.map(phrase)}</p>
     <ul class="figures" aria-label="Figures">
       ${story?.figures.map(({ value, label }) => html`<li><strong>${value}</strong> <span title=${label}>${label}</span></li>`)}
     </ul>

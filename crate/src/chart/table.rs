@@ -131,7 +131,9 @@ impl Chart<'_> {
         });
         let pointed_out = self.annotation.filter(|place| self.view.overlaps(place.range.clone()));
         let sentences = lanes.chain(pointed_out.map(|place| format!("Pointed out: {}.", place.text)));
-        sentences.collect::<Vec<_>>().join(" ")
+        let notes = self.timeline.cast().words.notes.iter();
+        let notes = notes.map(|note| format!("Note at {}: {}", readable(note.at), note.text));
+        sentences.chain(notes).collect::<Vec<_>>().join(" ")
     }
 
     /// The selected span in words.

@@ -131,4 +131,4 @@ export class Accuracy extends Part {
   }
 }
 
-await launch("gil-accuracy");
+await launch(() => document.createElement("gil-accuracy"));

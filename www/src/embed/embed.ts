@@ -1,0 +1,97 @@
+/** An embed: the chart, its sentence, and what its author picked. Emits `result` with each finished run's report. */
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { Report } from "#types";
+import type { RunState } from "../chart.ts";
+import { faultText } from "../model.ts";
+import { fragmentOf, type Opening } from "../source.ts";
+import { Viewer } from "../viewer.ts";
+import { storyView, titleView } from "../views.ts";
+import { controlsIn, panelsIn, withoutOptions } from "./options.ts";
+import "../controls.ts";
+
+/** An eighth of the page's, so that many embeds fit in memory together. */
+const MOST_CHANGES = 2_000_000;
+
+@customElement("gil-embed")
+export class Embed extends Viewer {
+  opening!: Opening;
+  /** The full page's address. */
+  site!: string;
+  /** The title's rank among the headings around it. */
+  headingLevel = 1;
+  @state() private pageLink?: string;
+
+  /** What is on screen, with the reader's edits. */
+  get current(): Opening {
+    return { sheet: this.sheet, settings: this.pageLink ? this.shown : this.settings, remarks: [] };
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.hasUpdated || !this.opening.sheet) return;
+    // The first picture is then never the default scenario's.
+    this.editing.arrive(this.opening.sheet, true);
+    this.settings = this.opening.settings;
+  }
+
+  protected override async firstUpdated(): Promise<void> {
+    await this.chart.updateComplete;
+    if (this.removal.aborted) return;
+    this.chart.playground.capacity = MOST_CHANGES;
+    this.restart();
+  }
+
+  private restart(): void {
+    this.open(this.opening, true);
+    this.record();
+  }
+
+  protected override record(): void {
+    if (this.removal.aborted) return;
+    this.pageLink = new URL(`#${fragmentOf(this.sheet, withoutOptions(this.shown))}`, this.site).href;
+  }
+
+  protected override onStory(event: CustomEvent<RunState>): void {
+    const wasBusy = this.busy;
+    super.onStory(event);
+    const report: Report | null = wasBusy && !this.busy ? this.chart.playground.report() : null;
+    // Whoever listens may remove this element, which must not happen in the middle of a run's slice.
+    if (report) queueMicrotask(() => this.emit<Report>("result", report));
+  }
+
+  private renderFoot(): TemplateResult {
+    const edited = this.sheet.json !== this.opening.sheet?.json;
+    return html`<div class="foot">
+      <button type="button" class="link" ?hidden=${!edited} @click=${this.restart}>Undo my changes</button>
+      <a href=${this.pageLink ?? this.site} target="_blank" rel="noopener">Open in gilscope</a>
+    </div>`;
+  }
+
+  protected override render(): TemplateResult {
+    const [panels, controls] = [panelsIn(this.settings), controlsIn(this.settings)];
+    const tabs = this.sharedTabs.filter((tab) => tab.content && panels.includes(tab.id));
+    return html`<div class=${panels.includes("headline") ? "result" : "result plain"} aria-busy=${this.busy}>
+        ${this.renderNotices()} ${titleView(this.sheet, this.headingLevel)} ${storyView(this.story, this.stale)}
+        ${this.renderChart(panels.includes("step"))}
+        ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
+      </div>
+      ${controls.length ? html`<gil-controls .sheet=${this.sheet} .only=${controls} @edit=${this.onControl}></gil-controls>` : nothing}
+      ${tabs.length ? html`<gil-tabs .tabs=${tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>` : nothing}
+      ${this.renderFoot()}`;
+  }
+}
+
+export function problemNotice(message: string): HTMLElement {
+  return Object.assign(document.createElement("p"), {
+    className: "notice problem",
+    role: "alert",
+    textContent: message,
+  });
+}
+
+/** An embed, or a notice of why there can be none: another scenario would not be what its author meant. */
+export function embedOf(opening: Opening, site: string): Embed | HTMLElement {
+  if (opening.sheet) return Object.assign(new Embed(), { opening, site });
+  return problemNotice(["This chart could not be opened.", ...(opening.faults ?? []).map(faultText)].join("\n"));
+}

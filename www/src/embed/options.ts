@@ -1,0 +1,31 @@
+/** What an author picks for an embed. Each is a pair in its link, or an attribute of its element. */
+import type { Control } from "#types";
+import type { Settings } from "../source.ts";
+
+/** By their names in `panels`. All but the headline are tabs. */
+export const PANELS = {
+  headline: "Headline figures",
+  why: "Why it waited",
+  step: "Step through",
+  bytecodes: "Bytecodes",
+  figures: "Figures",
+};
+
+/** A version has one of these, so picking any picks whichever the reader's version has. */
+const INTERVALS: Control[] = ["switch_interval", "check_interval", "slowdown"];
+
+const listed = (setting: string): string[] => setting.split(/[\s,]+/).filter(Boolean);
+
+export const panelsIn = ({ panels }: Settings): string[] => listed(panels ?? "headline");
+
+export function controlsIn({ controls }: Settings): string[] {
+  const picked = listed(controls ?? "");
+  return INTERVALS.some((interval) => picked.includes(interval)) ? [...picked, ...INTERVALS] : picked;
+}
+
+export const withoutOptions = (settings: Settings): Settings => ({
+  ...settings,
+  controls: undefined,
+  panels: undefined,
+  theme: undefined,
+});

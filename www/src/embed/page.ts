@@ -1,0 +1,33 @@
+/** embed.html: one embed, for a frame. It reports its height to the host, and leaves history and focus alone. */
+import { launch } from "../launch.ts";
+import { forceTheme } from "../screen.ts";
+import { openLink } from "../source.ts";
+import { Embed, embedOf } from "./embed.ts";
+import { ASK_HEIGHT, HEIGHT } from "./messages.ts";
+import { frameStyles } from "./styles.ts";
+
+const main = document.createElement("main");
+
+function reportHeight(): void {
+  // The host's first guess is nearer than the height of a chart that is not drawn yet.
+  if (!document.querySelector("[data-chart][width], .problem")) return;
+  const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
+  parent.postMessage({ subject: HEIGHT, height }, "*");
+}
+
+function followAddress(): HTMLElement {
+  const opening = openLink(location.hash);
+  const shown = embedOf(opening, new URL(".", location.href).href);
+  forceTheme(document.documentElement, opening.settings.theme);
+  document.title = shown instanceof Embed ? `${opening.sheet?.title} · gilscope` : "gilscope";
+  main.replaceChildren(shown);
+  return main;
+}
+
+document.adoptedStyleSheets = [frameStyles()];
+new ResizeObserver(reportHeight).observe(document.documentElement);
+addEventListener("message", ({ source, data }) => source === parent && data?.subject === ASK_HEIGHT && reportHeight());
+await launch(() => {
+  addEventListener("hashchange", followAddress);
+  return followAddress();
+});
