@@ -2,7 +2,7 @@
  * Trunk's post-build hook: turns its output and www/ into the finished site.
  *
  * Each script carries its own copy of the bindings and names the wasm file by its hash, so a cached
- * script never meets a wasm file from another build. Only gilscope.js keeps a stable name.
+ * script never meets a wasm file from another build. Only the scripts that other sites load keep stable names.
  */
 import fs from "node:fs";
 import path from "node:path";
@@ -35,13 +35,12 @@ function takeBindings(crate, script, wasm) {
 /**
  * Bundles one entry point into the site.
  * @param {string} entry
- * @param {string} entryNames
- * @returns {Promise<{ script: string, wasm: string | undefined, styles: string | undefined }>} the names of the files written
+ * @param {import("esbuild").BuildOptions} options
+ * @returns {Promise<{ script: string, chunks: string[], wasm: string | undefined, styles: string | undefined }>} the names of the files written
  */
-async function bundle(entry, entryNames) {
+async function bundle(entry, options = {}) {
   const { metafile } = await build({
     entryPoints: [entry],
-    entryNames,
     assetNames: "[name]-[hash]",
     outdir: site,
     bundle: true,
@@ -50,6 +49,7 @@ async function bundle(entry, entryNames) {
     loader: { ".wasm": "file" },
     minify: release,
     sourcemap: release ? false : "inline",
+    ...options,
     metafile: true,
   }).catch((failure) => {
     // esbuild has already printed its own errors, more clearly than a stack trace would.
@@ -57,11 +57,16 @@ async function bundle(entry, entryNames) {
     throw failure;
   });
   const files = Object.keys(metafile.outputs).map((file) => path.basename(file));
-  const [script] = files.filter((file) => file.endsWith(".js"));
+  const [[script, { imports }]] = Object.entries(metafile.outputs).filter(
+    ([, file]) => file.entryPoint === entry,
+  );
+  const chunks = imports
+    .filter(({ kind }) => kind === "import-statement")
+    .map((chunk) => path.basename(chunk.path));
   const [wasm, styles] = [/^gilscope.*\.wasm$/, /\.css$/].map((name) =>
     files.find((file) => name.test(file)),
   );
-  return { script, wasm, styles };
+  return { script: path.basename(script), chunks, wasm, styles };
 }
 
 /**
@@ -71,17 +76,25 @@ async function bundle(entry, entryNames) {
 async function linkScripts(page) {
   let html = fs.readFileSync(page, "utf8");
   for (const [tag, source] of html.matchAll(/<script type="module" src="(src\/[^"]+\.ts)">/g)) {
-    const { script, wasm, styles } = await bundle(`www/${source}`, "[name]-[hash]");
+    // What a page imports with `import()` becomes a file of its own, fetched when it is wanted.
+    const options = { entryNames: "[name]-[hash]", splitting: true };
+    const { script, chunks, wasm, styles } = await bundle(`www/${source}`, options);
+    const modules = chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`).join("");
     const preload = wasm ? `<link rel="preload" href="${wasm}" as="fetch" crossorigin>` : "";
     const sheet = styles ? `<link rel="stylesheet" href="${styles}">` : "";
-    html = html.replace(tag, `${sheet}${preload}<script type="module" src="${script}">`);
+    html = html.replace(tag, `${sheet}${preload}${modules}<script type="module" src="${script}">`);
   }
-  fs.writeFileSync(page, html);
+  // Most sites that show a link's picture want its whole address.
+  const picture = `${process.env.GILSCOPE_SITE?.replace(/\/?$/, "/") ?? ""}screenshot.png`;
+  fs.writeFileSync(page, html.replace('content="screenshot.png"', `content="${picture}"`));
 }
 
 takeBindings("gilscope-wasm", "bindings", "gilscope");
 takeBindings("gilscope-extras", "extras", "extras");
-await bundle("www/module/gilscope.ts", "[name]");
+await bundle("www/module/gilscope.ts");
+await bundle("www/src/embed/gil-scope.ts");
+// A classic script, which another origin may load without CORS.
+await bundle("www/src/embed/gil-frame.ts", { format: "iife" });
 // The declarations cost a native build of the crate, which would slow every development build.
 if (release) fs.writeFileSync(path.join(site, "gilscope.d.ts"), moduleDeclarations());
 for (const page of fs.readdirSync(site).filter((name) => name.endsWith(".html"))) {

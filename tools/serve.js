@@ -18,6 +18,7 @@ export async function serve() {
   const files = sirv(path.resolve(import.meta.dirname, "../dist"), { dev: true });
   const server = http.createServer((request, response) => {
     response.setHeader("Content-Security-Policy", POLICY);
+    response.setHeader("Access-Control-Allow-Origin", "*");
     if (!request.url?.startsWith(SUB_PATH)) return response.writeHead(404).end();
     request.url = request.url.slice(SUB_PATH.length - 1);
     if (request.url !== `/${BLANK_PAGE}`) return files(request, response);

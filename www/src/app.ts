@@ -5,6 +5,7 @@ import type { Sheet } from "#types";
 import { Address } from "./address.ts";
 import type { Framing } from "./chart.ts";
 import { onUndoKey } from "./editing.ts";
+import type { EmbedDialog } from "./embed/dialog.ts";
 import { findingsView } from "./findings.ts";
 import type { Recording } from "./recording.ts";
 import { openLink } from "./source.ts";
@@ -63,6 +64,11 @@ export class App extends Viewer {
     this.edit(sheet, sheet.link, { open: undefined });
   }
 
+  private async offerEmbed(): Promise<void> {
+    await import("./embed/dialog.ts");
+    await this.querySelector<EmbedDialog>("gil-embed-dialog")?.show(this.sheet, this.shown);
+  }
+
   private get tabs(): Tab[] {
     const { sheet } = this;
     const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
@@ -82,7 +88,7 @@ export class App extends Viewer {
     const link = (): string => new URL(`#${this.fragment}`, location.href).href;
     return html`
       <gil-header .current=${this.sheet.title} .link=${link} .chart=${() => this.chart}
-        @choose=${this.onExample}></gil-header>
+        @choose=${this.onExample} @embed=${this.offerEmbed}></gil-header>
       <main aria-busy=${this.busy}>
         <section class="result">
           ${this.renderNotices()}
@@ -99,6 +105,7 @@ export class App extends Viewer {
         </section>
         <gil-tabs class="card" .tabs=${this.tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>
       </main>
+      <gil-embed-dialog></gil-embed-dialog>
     `;
   }
 }

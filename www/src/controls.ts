@@ -131,7 +131,10 @@ export class Controls extends Part {
 
   protected override render(): TemplateResult {
     const shown = ({ control }: { control: Control }): boolean => this.only?.includes(control) ?? true;
-    const [sliders, menus] = [this.sheet.controls.sliders.filter(shown), this.sheet.controls.menus.filter(shown)];
+    const [sliders, menus] = [
+      this.sheet.controls.sliders.filter(shown),
+      this.sheet.controls.menus.filter(shown),
+    ];
     return html`${shown({ control: "python" }) ? this.renderVersions() : nothing}${sliders.map((slider) => this.renderSlider(slider))}
       ${repeat(
         menus,

@@ -71,7 +71,12 @@ export class EmbedDialog extends Part {
 
   private fragment(sheet: Sheet): string {
     const { settings, controls, panels, theme } = this;
-    return fragmentOf(sheet, { ...settings, controls: controls.join(), panels: panels.join() || "none", theme });
+    return fragmentOf(sheet, {
+      ...settings,
+      controls: controls.join(),
+      panels: panels.join() || "none",
+      theme,
+    });
   }
 
   private onCaption({ target }: Event): void {

@@ -93,5 +93,7 @@ export function problemNotice(message: string): HTMLElement {
 /** An embed, or a notice of why there can be none: another scenario would not be what its author meant. */
 export function embedOf(opening: Opening, site: string): Embed | HTMLElement {
   if (opening.sheet) return Object.assign(new Embed(), { opening, site });
-  return problemNotice(["This chart could not be opened.", ...(opening.faults ?? []).map(faultText)].join("\n"));
+  return problemNotice(
+    ["This chart could not be opened.", ...(opening.faults ?? []).map(faultText)].join("\n"),
+  );
 }

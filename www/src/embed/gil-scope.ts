@@ -1,11 +1,11 @@
 /** gil-scope.js: an embed as an element, for any page. docs/embedding.md describes it. */
 import type { Report, Scenario } from "#types";
 import { init } from "#wasm";
-import { Embed, embedOf, problemNotice } from "./embed.ts";
-import { shadowStyles } from "./styles.ts";
+import { toJson } from "../../module/json.ts";
 import { forceTheme } from "../screen.ts";
 import { type Opening, openSource, type Source } from "../source.ts";
-import { toJson } from "../../module/json.ts";
+import { Embed, embedOf, problemNotice } from "./embed.ts";
+import { shadowStyles } from "./styles.ts";
 
 const SOURCES = ["link", "src"];
 /** These overrule a link's pairs of the same names. */
@@ -19,7 +19,9 @@ export class GilScope extends HTMLElement {
   static readonly observedAttributes: string[] = [...SOURCES, ...OPTIONS];
 
   #root = Object.assign(document.createElement("div"), { className: "root" });
-  #sight = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#start());
+  #sight = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
+  );
   /** What `scenario` was last set to. */
   #json?: string;
   #result: Report | null = null;
@@ -72,7 +74,8 @@ export class GilScope extends HTMLElement {
 
   attributeChangedCallback(name: string, before: string | null, value: string | null): void {
     if (value === before) return;
-    if (SOURCES.includes(name) && this.isConnected && (this.#started || before !== null)) this.#json = undefined;
+    if (SOURCES.includes(name) && this.isConnected && (this.#started || before !== null))
+      this.#json = undefined;
     if (name === "theme") forceTheme(this.#root, value ?? undefined);
     else this.#restart();
   }

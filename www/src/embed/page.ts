@@ -26,7 +26,10 @@ function followAddress(): HTMLElement {
 
 document.adoptedStyleSheets = [frameStyles()];
 new ResizeObserver(reportHeight).observe(document.documentElement);
-addEventListener("message", ({ source, data }) => source === parent && data?.subject === ASK_HEIGHT && reportHeight());
+addEventListener(
+  "message",
+  ({ source, data }) => source === parent && data?.subject === ASK_HEIGHT && reportHeight(),
+);
 await launch(() => {
   addEventListener("hashchange", followAddress);
   return followAddress();

@@ -25,4 +25,6 @@ export const frameStyles = (): CSSStyleSheet => sheetOf(ALL);
 
 /** In a shadow root, the element's own box stands for the document and the window. */
 export const shadowStyles = (): CSSStyleSheet =>
-  sheetOf(ISOLATION + ALL.replaceAll(":root", ".root").replace(/@media (?=\([^)]*width)/g, "@container embed "));
+  sheetOf(
+    ISOLATION + ALL.replaceAll(":root", ".root").replace(/@media (?=\([^)]*width)/g, "@container embed "),
+  );
