@@ -8,6 +8,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -27,7 +28,11 @@ jobs:
           path: .tools
           key: tools-${{ hashFiles('tools/toolchain.js', 'Cargo.lock') }}
           restore-keys: tools-
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: npm run build
+        env:
+          GILSCOPE_SITE: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist

@@ -10,6 +10,7 @@ mod findings;
 mod gils;
 mod invariants;
 mod links;
+mod own_words;
 mod plots;
 mod priorities;
 mod published;

@@ -66,7 +66,7 @@ export class App extends Viewer {
 
   private async offerEmbed(): Promise<void> {
     await import("./embed/dialog.ts");
-    await this.querySelector<EmbedDialog>("gil-embed-dialog")?.show(this.sheet, this.shown);
+    await this.querySelector<EmbedDialog>("gil-embed-dialog")?.show(this.sheet, this.shown, this.chart);
   }
 
   private get tabs(): Tab[] {

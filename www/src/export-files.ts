@@ -14,6 +14,8 @@ export interface Choices {
   transparent: boolean;
   /** Spans only of the stretch on screen. */
   inView: boolean;
+  /** The JSON of a scenario to use instead of the chart's own. */
+  scenario?: string;
 }
 
 const ENDINGS: Record<Format, string> = {
@@ -36,7 +38,7 @@ function plan(
   format: Format,
   choices: Choices,
 ): [type: string, start: () => Export] {
-  const scenario = playground.scenario_json();
+  const scenario = choices.scenario ?? playground.scenario_json();
   const stretch = choices.inView ? playground.stretch() : undefined;
   if (format === "spans") return ["text/csv", () => Export.spans(scenario, stretch)];
   if (format === "figures") return ["text/csv", () => Export.figures(scenario)];

@@ -82,7 +82,7 @@ export class ExportMenu extends Part {
 
   protected override render(): TemplateResult {
     return html`
-      <button type="button" class="menu" popovertarget="export">Export</button>
+      <button type="button" class="menu outlined" popovertarget="export">Export</button>
       <div id="export" popover @beforetoggle=${this.place}>
         <div role="group" aria-label="Picture">
           <span class="heading" aria-hidden="true">Picture of this view</span>

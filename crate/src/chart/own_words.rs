@@ -8,6 +8,8 @@ use crate::events::ThreadState;
 use crate::time::readable;
 use crate::timeline::{LaneId, Span};
 
+/// A label that must be cut to this few says nothing.
+const FEWEST_LETTERS: usize = 7;
 const PIN: f64 = 18.0;
 const INDENT: f64 = PIN + 8.0;
 const LINE: f64 = 19.0;
@@ -30,7 +32,8 @@ impl Chart<'_> {
             let rect = self.stretch(range.clone(), lane);
             let short = surface.shortened(label, rect.width() - LABEL_MARGIN - 3.5, label_font(rect, look));
             let timed = self.layout.exact_times.then(|| format!("{label}: {}", readable(span.duration())));
-            let wordings: Vec<_> = timed.filter(|_| steps.len() == 1).into_iter().chain([short]).collect();
+            let legible = (short == *label || short.chars().count() > FEWEST_LETTERS).then_some(short);
+            let wordings: Vec<_> = timed.filter(|_| steps.len() == 1).into_iter().chain(legible).collect();
             self.label(surface, &wordings, rect, look);
         }
         !steps.is_empty()

@@ -3,7 +3,10 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import type { Sheet, Snippet } from "#types";
+import type { Chart } from "../chart.ts";
+import { download } from "../download.ts";
 import { Part } from "../element.ts";
+import { makeFile } from "../export-files.ts";
 import { embed_snippets, faultsIn, loadExtras } from "../extras.ts";
 import { faultText, readJson } from "../model.ts";
 import { fragmentOf, type Settings } from "../source.ts";
@@ -16,6 +19,7 @@ import "../copy-button.ts";
 const THEMES = { "": "Reader's", light: "Light", dark: "Dark" };
 /** Until the preview has reported its own. */
 const USUAL_HEIGHT = 640;
+const PICTURE_WIDTH = 800;
 
 const site = new URL(".", location.href).href;
 
@@ -37,9 +41,11 @@ export class EmbedDialog extends Part {
   @query("dialog") private dialog!: HTMLDialogElement;
   @query("iframe") private preview!: HTMLIFrameElement | null;
   private settings: Settings = {};
+  private chart!: Chart;
   private previewed?: string;
 
-  async show(sheet: Sheet, settings: Settings): Promise<void> {
+  async show(sheet: Sheet, settings: Settings, chart: Chart): Promise<void> {
+    this.chart = chart;
     [this.sheet, this.settings, this.fault, this.previewed] = [sheet, settings, undefined, undefined];
     this.caption = JSON.parse(sheet.json).caption ?? "";
     this.controls = ["python", sheet.controls.sliders[0].control];
@@ -121,14 +127,26 @@ export class EmbedDialog extends Part {
 
   private renderCode(name: string, code: string): TemplateResult {
     return html`<div class="code">
-      <textarea aria-label=${name} rows="3" readonly .value=${code}
+      <textarea aria-label=${name} rows="4" readonly .value=${code}
         @focus=${({ target }: Event) => (target as HTMLTextAreaElement).select()}></textarea>
       <gil-copy label="Copy" .text=${() => code}></gil-copy>
     </div>`;
   }
 
-  private tab({ host, help, code, once }: Snippet): Tab {
-    const content = html`<p class="help">${withCode(help)}</p>
+  private async savePicture(name: string, { json }: Sheet): Promise<void> {
+    const choices = { width: PICTURE_WIDTH, dark: this.theme === "dark", transparent: false, inView: false };
+    try {
+      download(name, await makeFile(this.chart, "png", { ...choices, scenario: json }, this.removal));
+    } catch (thrown) {
+      this.fault = faultsIn(thrown).map(faultText).join(" ");
+    }
+  }
+
+  private tab({ host, help, code, picture, once }: Snippet, sheet: Sheet): Tab {
+    const save = (name: string): TemplateResult =>
+      html`<button type="button" class="link" @click=${() => this.savePicture(name, sheet)}>Save ${name}</button>
+        beside your text.`;
+    const content = html`<p class="help">${withCode(help)} ${picture ? save(picture) : nothing}</p>
       ${this.renderCode(`${host} code`, code)}${once ? this.renderCode(`${host} shortcode`, once) : nothing}`;
     return { id: host, label: host, content };
   }
@@ -139,7 +157,7 @@ export class EmbedDialog extends Part {
     const choose = ({ detail }: CustomEvent<string>): void => {
       this.host = detail;
     };
-    return html`<gil-tabs name="Where it goes" .tabs=${snippets.map((snippet) => this.tab(snippet))}
+    return html`<gil-tabs name="Where it goes" .tabs=${snippets.map((snippet) => this.tab(snippet, sheet))}
       .chosen=${this.host} @open=${choose}></gil-tabs>`;
   }
 
