@@ -54,5 +54,8 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::accuracy::Entry>();
     declarations.visit::<gilscope::formats::comparison::Comparison>();
     declarations.visit::<gilscope::formats::snippets::Snippet>();
+    declarations.visit::<gilscope::editor::Form>();
+    declarations.visit::<gilscope::editor::Change>();
+    declarations.visit::<gilscope::editor::Changed>();
     fs::write(folder.join("types.d.ts"), &declarations.text)
 }

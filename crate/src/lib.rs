@@ -6,6 +6,7 @@ pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 pub mod controls;
+pub mod editor;
 pub mod events;
 pub mod explain;
 pub mod formats;

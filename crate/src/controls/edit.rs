@@ -101,7 +101,7 @@ fn whole_number(typed: &str) -> Result<u32, String> {
     })
 }
 
-fn percentage(typed: &str) -> Result<f64, String> {
+pub fn percentage(typed: &str) -> Result<f64, String> {
     let number =
         typed.trim().trim_end_matches('%').trim().parse::<f64>().ok().filter(|number| number.is_finite());
     number.map(|number| number / 100.0).ok_or_else(|| "Write a percentage, such as 8%.".into())

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-pub use edit::Edit;
+pub use edit::{Edit, percentage};
 pub use menus::Menu;
 
 use crate::scenario::{Action, GilKind, Group, Interpreter, Machine, Python, Scenario, all_steps};

@@ -20,7 +20,7 @@ use serde::Serialize;
 pub use camera::Camera;
 pub use figures::Figure;
 pub use listing::Listing;
-pub use outline::Outline;
+pub use outline::{Member, Outline};
 pub use sheet::Sheet;
 pub use study::Study;
 

@@ -31,9 +31,9 @@ pub struct Member {
 
 impl Outline {
     pub fn of(scenario: &Scenario) -> Self {
-        let groups = scenario.threads.iter().enumerate().map(|(index, group)| group_member(index, group));
+        let groups = scenario.threads.iter().enumerate().map(|(index, group)| Member::of_group(index, group));
         Self {
-            members: groups.chain(scenario.clients.iter().map(client_member)).collect(),
+            members: groups.chain(scenario.clients.iter().map(Member::of_client)).collect(),
             settings: settings(scenario),
         }
     }
@@ -81,41 +81,43 @@ fn color(tenant: Tenant) -> String {
     format!("light-dark({}, {})", css(Theme::LIGHT.tenant(tenant)), css(Theme::DARK.tenant(tenant)))
 }
 
-fn group_member(index: usize, group: &Group) -> Member {
-    let passes = match group.repeat {
-        Repeat::Forever => "forever".into(),
-        Repeat::Times(1) => "once".into(),
-        Repeat::Times(times) if group.split => format!("share {times} passes"),
-        Repeat::Times(times) => format!("{times} passes"),
-    };
-    let cores: Vec<_> = group.affinity.iter().map(u32::to_string).collect();
-    let traits = listed([
-        group.main.then(|| "main thread".into()),
-        group.realtime.map(|priority| format!("real-time {priority}")),
-        (group.nice != 0).then(|| format!("nice {}", group.nice)),
-        (!cores.is_empty()).then(|| format!("only on core {}", cores.join(" or "))),
-        (group.process != Group::MAIN_PROCESS).then(|| format!("in process {}", group.process)),
-        group.subinterpreter.then(|| "a subinterpreter each".into()),
-        (group.start.0 > 0).then(|| format!("starts at {}", readable(group.start.0))),
-        group.period.map(|period| format!("every {}", readable(period.0))),
-        group.deadline.map(|deadline| format!("deadline {}", readable(deadline.0))),
-    ]);
-    Member {
-        name: group.name.clone(),
-        color: color(Tenant::leading(index)),
-        amount: format!("× {} · {passes}", group.count),
-        traits,
-        steps: group.steps.iter().map(step_words).collect(),
+impl Member {
+    pub fn of_group(index: usize, group: &Group) -> Self {
+        let passes = match group.repeat {
+            Repeat::Forever => "forever".into(),
+            Repeat::Times(1) => "once".into(),
+            Repeat::Times(times) if group.split => format!("share {times} passes"),
+            Repeat::Times(times) => format!("{times} passes"),
+        };
+        let cores: Vec<_> = group.affinity.iter().map(u32::to_string).collect();
+        let traits = listed([
+            group.main.then(|| "main thread".into()),
+            group.realtime.map(|priority| format!("real-time {priority}")),
+            (group.nice != 0).then(|| format!("nice {}", group.nice)),
+            (!cores.is_empty()).then(|| format!("only on core {}", cores.join(" or "))),
+            (group.process != Group::MAIN_PROCESS).then(|| format!("in process {}", group.process)),
+            group.subinterpreter.then(|| "a subinterpreter each".into()),
+            (group.start.0 > 0).then(|| format!("starts at {}", readable(group.start.0))),
+            group.period.map(|period| format!("every {}", readable(period.0))),
+            group.deadline.map(|deadline| format!("deadline {}", readable(deadline.0))),
+        ]);
+        Member {
+            name: group.name.clone(),
+            color: color(Tenant::leading(index)),
+            amount: format!("× {} · {passes}", group.count),
+            traits,
+            steps: group.steps.iter().map(step_words).collect(),
+        }
     }
-}
 
-fn client_member(client: &Client) -> Member {
-    let amount = match (client.rate, client.think.typical()) {
-        (Some(rate), _) => format!("{} requests a second", three_digits(rate)),
-        (None, 0) => format!("{} · no pause", counted(client.count, "caller")),
-        (None, think) => format!("{} · {} pause", counted(client.count, "caller"), readable(think)),
-    };
-    let traits = client.remote.then(|| "on another machine".into()).into_iter().collect();
-    let steps = client.steps.iter().map(step_words).collect();
-    Member { name: client.name.clone(), color: color(Tenant::Client), amount, traits, steps }
+    pub fn of_client(client: &Client) -> Self {
+        let amount = match (client.rate, client.think.typical()) {
+            (Some(rate), _) => format!("{} requests a second", three_digits(rate)),
+            (None, 0) => format!("{} · no pause", counted(client.count, "caller")),
+            (None, think) => format!("{} · {} pause", counted(client.count, "caller"), readable(think)),
+        };
+        let traits = client.remote.then(|| "on another machine".into()).into_iter().collect();
+        let steps = client.steps.iter().map(step_words).collect();
+        Member { name: client.name.clone(), color: color(Tenant::Client), amount, traits, steps }
+    }
 }

@@ -33,9 +33,9 @@ pub fn read(text: &str) -> Result<Scenario, Diagnostics> {
     read_with(text, check::check)
 }
 
-/// The faults in single fields, without those that come from how the fields go together.
-pub fn field_faults(text: &str) -> Diagnostics {
-    read_with(text, |_, _| ()).err().unwrap_or_default()
+/// Checks each field, but not how they go together, so what it gives may not be fit to run.
+pub fn read_fields(text: &str) -> Result<Scenario, Diagnostics> {
+    read_with(text, |_, _| ())
 }
 
 fn read_with(text: &str, check: fn(&Scenario, &mut Diagnostics)) -> Result<Scenario, Diagnostics> {
