@@ -6,6 +6,7 @@
  */
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { bindingsDir, installPackages } from "./toolchain.js";
 import { moduleDeclarations } from "./types.js";
 
@@ -89,12 +90,20 @@ async function linkScripts(page) {
   fs.writeFileSync(page, html.replace('content="screenshot.png"', `content="${picture}"`));
 }
 
+/** The module that was just built writes the JSON Schema, which saves a native build. */
+async function writeSchema() {
+  const extras = await import(pathToFileURL(path.join(bindingsDir, "extras.js")).href);
+  extras.initSync({ module: fs.readFileSync(path.join(bindingsDir, "extras.wasm")) });
+  fs.writeFileSync(path.join(site, extras.schema_name()), extras.schema_text());
+}
+
 takeBindings("gilscope-wasm", "bindings", "gilscope");
 takeBindings("gilscope-extras", "extras", "extras");
 await bundle("www/module/gilscope.ts");
 await bundle("www/src/embed/gil-scope.ts");
 // A classic script, which another origin may load without CORS.
 await bundle("www/src/embed/gil-frame.ts", { format: "iife" });
+await writeSchema();
 // The declarations cost a native build of the crate, which would slow every development build.
 if (release) fs.writeFileSync(path.join(site, "gilscope.d.ts"), moduleDeclarations());
 for (const page of fs.readdirSync(site).filter((name) => name.endsWith(".html"))) {

@@ -6,6 +6,7 @@ import { Address } from "./address.ts";
 import type { Framing } from "./chart.ts";
 import { onUndoKey } from "./editing.ts";
 import type { EmbedDialog } from "./embed/dialog.ts";
+import type { Editor, EditorEdit } from "./editor/editor.ts";
 import { findingsView } from "./findings.ts";
 import type { Recording } from "./recording.ts";
 import { openLink } from "./source.ts";
@@ -13,6 +14,7 @@ import type { Tab } from "./tabs.ts";
 import { Viewer } from "./viewer.ts";
 import { outlineView, storyView, titleView } from "./views.ts";
 import "./controls.ts";
+import "./editor/editor.ts";
 import "./header.ts";
 import "./json-view.ts";
 import "./real-python.ts";
@@ -20,6 +22,7 @@ import "./recording.ts";
 
 @customElement("gil-app")
 export class App extends Viewer {
+  @query("gil-editor") private editor?: Editor;
   @query("gil-recording") private recording!: Recording;
 
   private readonly address = new Address();
@@ -49,11 +52,16 @@ export class App extends Viewer {
 
   /** An arrow function, because Lit would bind a method to the tab strip that renders it. */
   private readonly onJson = ({ detail: sheet }: CustomEvent<Sheet>): void => {
-    if (sheet.raised_limit !== this.sheet.raised_limit) this.agreedLimit = sheet.raised_limit;
     // An edit may add a tab before this one, which must not open under the reader's hands.
     this.tab = "json";
-    this.edit(sheet, "json", "release");
+    this.editByHand({ sheet, source: "json", framing: "release" });
   };
+
+  /** A limit on work that the reader has typed needs no further consent. */
+  private editByHand({ sheet, source, framing }: EditorEdit): void {
+    if (sheet.raised_limit !== this.sheet.raised_limit) this.agreedLimit = sheet.raised_limit;
+    this.edit(sheet, source, framing);
+  }
 
   private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
     if (sheet.listings.length) this.tab = "bytecodes";
@@ -74,7 +82,11 @@ export class App extends Viewer {
     const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
     return [
       ...this.sharedTabs,
-      tab("json", "JSON", html`<gil-json .sheet=${sheet} @edit=${this.onJson}></gil-json>`),
+      tab(
+        "json",
+        "JSON",
+        html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} @edit=${this.onJson}></gil-json>`,
+      ),
       tab(
         "python",
         "Run on real Python",
@@ -100,8 +112,11 @@ export class App extends Viewer {
           ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
         </section>
         <section class="card settings" aria-label="Settings">
+          <gil-editor .editing=${this.editing} .story=${this.story}
+            @edit=${({ detail }: CustomEvent<EditorEdit>) => this.editByHand(detail)}
+            @files=${({ detail }: CustomEvent<File[]>) => this.recording.open(detail)}></gil-editor>
           <gil-controls .sheet=${this.sheet} @edit=${this.onControl}></gil-controls>
-          ${outlineView(this.sheet.outline)}
+          ${outlineView(this.sheet.outline, this.editor?.links)}
         </section>
         <gil-tabs class="card" .tabs=${this.tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>
       </main>

@@ -1,10 +1,10 @@
 /** Makes the Export menu's files from what a chart shows. */
 import type { Chart } from "./chart.ts";
+import { fileStem } from "./download.ts";
 import { Export, loadExtras } from "./extras.ts";
 import { Runner } from "./runner.ts";
 
 const PNG_SCALE = 2;
-const LONGEST_NAME = 60;
 
 export type Format = "svg" | "png" | "spans" | "figures" | "trace";
 
@@ -26,11 +26,7 @@ const ENDINGS: Record<Format, string> = {
   trace: "-trace.json",
 };
 
-/** The title's own letters, in any script. */
-export function fileName(title: string, format: Format): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["gilscope"];
-  return [...words.join("-")].slice(0, LONGEST_NAME).join("") + ENDINGS[format];
-}
+export const fileName = (title: string, format: Format): string => fileStem(title) + ENDINGS[format];
 
 /** Reads the chart now, so that an edit made while the module loads changes nothing. */
 function plan(

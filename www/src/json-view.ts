@@ -12,26 +12,33 @@ const MOST_ROWS = 30;
 @customElement("gil-json")
 export class JsonView extends Part {
   @property({ attribute: false }) sheet!: Sheet;
+  /** What the forms hold, while that cannot run. */
+  @property({ attribute: false }) draft?: string;
   @state() private text = "";
   @state() private faults: Diagnostic[] = [];
   @query("textarea") private area!: HTMLTextAreaElement;
   private emitted?: Sheet;
+  /** The text was typed here, and has faults. */
+  private unsaved = false;
 
   /** Text with faults exists nowhere else, so only the reader may discard it. */
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has("sheet") && this.sheet !== this.emitted && this.faults.length === 0) this.revert();
+    const isOwn = this.sheet === this.emitted && this.draft === undefined && changed.has("sheet");
+    if ((changed.has("sheet") || changed.has("draft")) && !isOwn && !this.unsaved) this.revert();
   }
 
   private revert(): void {
-    this.text = this.sheet.json;
-    this.faults = [];
+    this.text = this.draft ?? this.sheet.json;
+    this.faults = this.draft === undefined ? [] : (readJson(this.draft).faults ?? []);
+    this.unsaved = false;
   }
 
   private edited(): void {
     this.text = this.area.value;
     const { sheet, faults = [] } = readJson(this.text);
     this.faults = faults;
-    if (!sheet || sheet.json === this.sheet.json) return;
+    this.unsaved = !sheet;
+    if (!sheet || (sheet.json === this.sheet.json && this.draft === undefined)) return;
     this.emitted = sheet;
     this.emit<Sheet>("edit", sheet);
   }
@@ -61,7 +68,7 @@ export class JsonView extends Part {
       <ul id="json-faults" class="fault" aria-live="polite">${this.faults.map((fault) => this.renderFault(fault))}</ul>
       <p class="help" ?hidden=${!faulty}>
         The chart shows the last valid scenario.
-        <button type="button" class="link" @click=${this.revert}>Go back to its text</button>
+        <button type="button" class="link" ?hidden=${!this.unsaved} @click=${this.revert}>Go back to its text</button>
       </p>
     `;
   }

@@ -1,5 +1,5 @@
 /** The parts of the page that only display. */
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import type { Member, Outline, Phrase, Sheet, Story } from "#types";
 
 /** Help marks its code with backticks. */
@@ -30,11 +30,20 @@ export function storyView(story: Story | undefined, stale: boolean): TemplateRes
   </div>`;
 }
 
-function member({ name, color, amount, traits, steps }: Member): TemplateResult {
+/** Ways from the outline into the editor. */
+export interface OutlineLinks {
+  edit(member: number): void;
+  add(): void;
+  startAfresh(): void;
+}
+
+function member({ name, color, amount, traits, steps }: Member, edit?: () => void): TemplateResult {
+  const named = html`<strong><bdi>${name}</bdi></strong>`;
   return html`<li>
     <div class="member">
       <span class="swatch" .style=${`background: ${color}`}></span>
-      <strong><bdi>${name}</bdi></strong> <span class="amount">${amount}</span>
+      ${edit ? html`<button type="button" title="Edit" @click=${edit}>${named}</button>` : named}
+      <span class="amount">${amount}</span>
     </div>
     <div class="steps">
       ${steps.map((step) => html`<code>${step}</code>`)}${traits.map((trait) => html`<span>${trait}</span>`)}
@@ -42,10 +51,15 @@ function member({ name, color, amount, traits, steps }: Member): TemplateResult 
   </li>`;
 }
 
-export function outlineView({ members, settings }: Outline): TemplateResult {
+export function outlineView({ members, settings }: Outline, links?: OutlineLinks): TemplateResult {
+  const adders = html`<div class="adders">
+    <button type="button" class="adder" @click=${links?.add}>Add a thread</button>
+    <button type="button" class="adder" @click=${links?.startAfresh}>New scenario</button>
+  </div>`;
   return html`<section class="outline">
     <h2 class="heading">Threads</h2>
-    <ul>${members.map(member)}</ul>
+    <ul>${members.map((each, index) => member(each, links && (() => links.edit(index))))}</ul>
+    ${links ? adders : nothing}
     <dl>${settings.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>
   </section>`;
 }
