@@ -2,15 +2,24 @@ import fs from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { add, box, button, enter, form, openEditor, panel, shownFigures, toggle } from "./editor-helpers.js";
-import { choose, field, open, pixels, scenarioIn, test } from "./page-helpers.js";
+import { choose, field, linkTo, open, pixels, scenarioIn, test } from "./page-helpers.js";
 
+const echo = linkTo({
+  title: "Echo",
+  duration: "200ms",
+  clients: [{ name: "web" }],
+  threads: [
+    { name: "server", repeat: "forever", steps: [{ recv: "web" }, { python: "20us" }, { send: "web" }] },
+    { name: "cruncher", repeat: "forever", steps: [{ python: "1ms" }] },
+  ],
+});
 const inAddress = (page) => expect.poll(() => scenarioIn(page.url()));
 const undo = (page) => button(page, "Undo the last edit").click();
 
 test("the outline leads to a thread's form, which stays in step with the JSON and the address", async ({
   page,
 }) => {
-  await open(page);
+  await open(page, echo);
   await page.getByRole("tab", { name: "JSON" }).click();
   const [json, server] = [field(page, "Scenario JSON"), panel(page, "server")];
   await button(page.locator(".outline"), "server").click();
@@ -31,7 +40,7 @@ test("the outline leads to a thread's form, which stays in step with the JSON an
 });
 
 test("a bad value keeps its text and the chart, while other fields go on working", async ({ page }) => {
-  await open(page);
+  await open(page, echo);
   await button(page.locator(".outline"), "server").click();
   const [server, before] = [panel(page, "server"), await pixels(page)];
   await enter(server, "Python code", "7");
@@ -146,7 +155,7 @@ test("a saved file names the site's schema and opens again, and a broken one los
     await chooser.setFiles({ name: "mine.json", mimeType: "application/json", buffer: Buffer.from(text) });
   };
   await choose(page, "The GIL battle");
-  await pick(text.replace("20us", "20"));
+  await pick(text.replace("1ms", "1"));
   await expect(page.getByRole("alert")).toContainText(/mine.json could not be opened.*no unit/s);
   await expect(page.locator("h1")).toHaveText("The GIL battle");
   await pick(text);
@@ -168,12 +177,8 @@ for (const [colorScheme, width] of [
     await openEditor(page);
     await add(form(page), "thread", "An empty thread");
     await form(page).evaluate(async (form) => {
-      for (
-        let closed;
-        (closed = form.querySelector(".opener[aria-expanded=false]"));
-        await form.updateComplete
-      )
-        closed.click();
+      const closed = () => form.querySelector(".opener[aria-expanded=false]");
+      for (; closed(); await form.updateComplete) closed().click();
     });
     await button(form(page), "Add a step").first().click();
     await enter(form(page), "Threads", "many");

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use gilscope::editor::Verb::*;
 use gilscope::editor::{Change, Draft, Widget};
+use gilscope::scenario::read;
 use gilscope::scenario::schema::json_schema;
-use gilscope::scenario::{presets, read};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -16,7 +16,10 @@ use crate::random_scenarios::any_scenario;
 use crate::support::scenario;
 
 fn convoy() -> Draft {
-    draft_of(&presets::find("convoy").unwrap())
+    let steps = json!([{"recv": "web"}, {"python": "20us"}, {"send": "web"}]);
+    let threads =
+        json!([{"name": "server", "steps": steps}, {"name": "cruncher", "steps": [{"python": "1ms"}]}]);
+    draft_of(&scenario(&json!({"clients": [{"name": "web"}], "threads": threads})))
 }
 
 fn written(draft: &Draft) -> Value {
@@ -35,7 +38,7 @@ fn everything() -> Draft {
     }
     let changes = [
         (Add, "/threads/4/steps", "thread.join"),
-        (Switch, "/threads/1/steps/0/python", "exponential"),
+        (Switch, "/threads/2/steps/0/python", "exponential"),
         (Switch, "/clients/0/steps/0/python", "uniform"),
         (Switch, "/clients/1/steps/0/python", "lognormal"),
     ];
@@ -55,7 +58,7 @@ fn every_field_in_the_schema_can_be_reached_from_an_empty_scenario() {
     let mut unreached = BTreeSet::new();
     keys_in(&json_schema(), &mut unreached);
     for input in Opened::of(&draft).inputs.iter().filter(|input| input.verb == Set) {
-        input.path.split('/').for_each(|key| drop(unreached.remove(key)));
+        unreached.retain(|key| input.path.split('/').all(|reached| reached != key));
     }
     assert_eq!(Vec::from_iter(unreached), ["$schema", "version"]);
 }

@@ -61,7 +61,12 @@ impl Draft {
                 let added = draft.add(&place()?, text).ok_or(GONE)?;
                 // A step's own value is in view without opening it.
                 if !matches!(place()?.shape, Shape::Steps) {
+                    open.retain(|other| split(other).0 != path);
                     open.insert(added.clone());
+                }
+                // A pool brings its first client, and the work of a request is described there.
+                if self.0.get("clients").is_none() && draft.0.pointer("/clients/0/steps").is_some() {
+                    open.insert("/clients/0".into());
                 }
                 Some(added)
             }

@@ -30,6 +30,7 @@ pub enum Widget {
     #[default]
     Amount,
     Name,
+    Line,
     Prose,
     Check,
     Menu,

@@ -6,7 +6,7 @@ use super::names::texts;
 use super::place::{DISTRIBUTIONS, Place};
 use super::{Draft, Input, Verb, Widget, typed};
 use crate::controls::{COUNTS, logarithmic};
-use crate::scenario::{CostOverrides, Duration, Keyword, Named, Profile, Shape};
+use crate::scenario::{CostOverrides, Duration, Keyword, Named, Profile, Shape, limits};
 use crate::time::{MICROSECOND, MILLISECOND};
 
 const PERCENTAGES: [u64; 10] = [0, 1, 2, 5, 8, 10, 20, 30, 50, 100];
@@ -22,6 +22,7 @@ impl Draft {
             names
         };
         let (widget, words) = match *shape {
+            Shape::Text if field.key == "title" => (Widget::Line, vec![]),
             Shape::Text => (Widget::Prose, vec![]),
             Shape::Flag => (Widget::Check, vec![]),
             Shape::Word(ref words) => (Widget::Menu, words.clone()),
@@ -33,14 +34,19 @@ impl Draft {
         };
         let mut options: Vec<_> = words.into_iter().map(|word| (word.clone(), word)).collect();
         if widget == Widget::Menu && !field.required && field.default.is_null() {
-            options.insert(0, (String::new(), "the usual".into()));
+            options.insert(0, (String::new(), "default".into()));
         }
         let fallback = self.fallback(place);
         let stops = stops(place);
         let size = size(if value.is_null() { &fallback } else { value });
         let distance = |&stop: &usize| (size - self::size(&stops[stop])).abs();
         Input {
-            help: field.help.clone(),
+            // A name or a title explains itself.
+            help: match shape {
+                _ if widget == Widget::Line => String::new(),
+                Shape::OwnName(_) | Shape::Label => String::new(),
+                _ => field.help.clone(),
+            },
             placeholder: match typed::shown(shape, &fallback) {
                 _ if matches!(shape, Shape::List(_)) => "all".into(),
                 none if none.is_empty() && widget == Widget::Amount => "none".into(),
@@ -112,8 +118,11 @@ pub fn arrivals_menu(client: &Place) -> Input {
 
 /// A value's place on a logarithmic scale.
 fn size(value: &Value) -> f64 {
-    let amount =
-        if value == "forever" { f64::MAX } else { value.as_f64().unwrap_or(typed::time_in(value) as f64) };
+    let amount = if value == "forever" {
+        limits::WHOLE_NUMBER as f64
+    } else {
+        value.as_f64().unwrap_or(typed::time_in(value) as f64)
+    };
     libm::asinh(amount * 1e3)
 }
 

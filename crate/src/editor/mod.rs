@@ -6,6 +6,7 @@
 mod change;
 mod form;
 mod inputs;
+mod items;
 mod layout;
 mod names;
 mod offers;

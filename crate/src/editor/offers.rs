@@ -23,7 +23,7 @@ fn rows(list: &Place) -> impl Iterator<Item = (&'static String, &'static [Value]
 }
 
 fn arrivals() -> Value {
-    json!({"name": "requests", "rate": USUAL_RATE, "steps": [{"python": "1ms"}]})
+    json!({"name": "requests", "rate": USUAL_RATE, "remote": true, "steps": [{"python": "1ms"}]})
 }
 
 impl Draft {

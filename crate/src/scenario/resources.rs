@@ -24,7 +24,7 @@ pub enum Process {
 record! {
     /// A `Process`, with every field written out.
     pub struct ProcessOptions from ProcessOptions { count: 1, startup: Duration(0) } => {
-        /// Worker processes. They share the clients.
+        /// They share the clients.
         pub count: u32 => "Copies", COPIES;
         /// CPU time that each copy needs before its threads begin.
         pub startup: Duration => "Start-up", TimeFrom(0);

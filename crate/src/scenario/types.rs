@@ -42,7 +42,7 @@ record! {
         /// The cores, the OS, and what their operations cost.
         #[serde(default, skip_serializing_if = "is_default")]
         pub machine: Machine => "Machine", nested();
-        /// Each copy of a process has all of its threads and a GIL of its own, as with `gunicorn --workers`.
+        /// Each copy of a process has all of its threads and a GIL of its own, as `multiprocessing` makes.
         #[serde(default, skip_serializing_if = "is_default")]
         pub processes: BTreeMap<String, Process> => "Processes", Map(Named::Process, Copies);
         /// Options for the locks that steps acquire.

@@ -12,8 +12,8 @@ export interface Typed {
 }
 
 export interface FieldHost {
-  /** A name for the input that no other element has. */
-  idOf(input: FormInput): string;
+  /** One that no other element has. */
+  nextId(): string;
   typedIn(input: FormInput): Typed | undefined;
   type(input: FormInput, text: string): void;
   commit(input: FormInput, text: string): void;
@@ -23,7 +23,7 @@ const textOf = (event: Event): string => (event.target as HTMLInputElement).valu
 
 export function fieldView(input: FormInput, host: FieldHost): TemplateResult {
   const { widget, label, value, options, stops, position } = input;
-  const [id, typed] = [host.idOf(input), host.typedIn(input)];
+  const [id, typed] = [host.nextId(), host.typedIn(input)];
   const fault = typed?.fault ?? input.faults.join(" ");
   const [invalid, noteId] = [Boolean(fault), `${id}-note`];
   const [type, commit] = [
@@ -32,11 +32,15 @@ export function fieldView(input: FormInput, host: FieldHost): TemplateResult {
   ];
   const [text, applied] = [typed?.text ?? value, typed?.applied ?? true];
 
+  const giveUp = ({ key }: KeyboardEvent): void => {
+    if (key === "Escape") host.commit(input, value);
+  };
+
   const box = (): TemplateResult =>
     html`<input id=${id} type="text" dir="auto" autocomplete="off" autocapitalize="off" spellcheck="false"
         placeholder=${input.placeholder} list=${options.length ? `${id}-names` : nothing}
         aria-describedby=${noteId} aria-invalid=${invalid} ?data-applied=${applied}
-        .value=${live(text)} @input=${type} @change=${commit} />
+        .value=${live(text)} @input=${type} @change=${commit} @keydown=${giveUp} />
       ${options.length ? html`<datalist id="${id}-names">${options.map(([name]) => html`<option value=${name}></option>`)}</datalist>` : nothing}`;
 
   const pick = ([name]: [string, string]): TemplateResult => {
@@ -50,6 +54,7 @@ export function fieldView(input: FormInput, host: FieldHost): TemplateResult {
   const widgets: Record<typeof widget, () => TemplateResult> = {
     amount: box,
     name: box,
+    line: box,
     prose: () =>
       html`<textarea id=${id} rows="1" dir="auto" aria-describedby=${noteId} aria-invalid=${invalid}
         ?data-applied=${applied} .value=${live(text)} @input=${type} @change=${commit}></textarea>`,

@@ -31,6 +31,7 @@ export class ScenarioForm extends Part implements FormHost {
   private emitted?: string;
   private nextFocus?: { path: string; selector: string };
   private readonly idPrefix = `form${forms++}-`;
+  private ids = 0;
 
   constructor() {
     super();
@@ -67,8 +68,8 @@ export class ScenarioForm extends Part implements FormHost {
     this.focusOn(this.offering, ".offers button");
   }
 
-  idOf(input: FormInput): string {
-    return this.idPrefix + keyOf(input).replace(/[^a-z0-9]/gi, (char) => `_${char.charCodeAt(0)}`);
+  nextId(): string {
+    return `${this.idPrefix}${this.ids++}`;
   }
 
   typedIn(input: FormInput): Typed | undefined {
@@ -126,21 +127,29 @@ export class ScenarioForm extends Part implements FormHost {
   private moveFocus(path: string, selector: string): void {
     const part = this.querySelector(`[data-path="${CSS.escape(path)}"]`);
     const target = part?.querySelector<HTMLElement>(selector) ?? part?.querySelector<HTMLElement>("button");
-    part?.scrollIntoView({ block: "nearest" });
+    this.reveal(part);
     // On a touch screen, a box with the focus brings up a keyboard that hides the form.
     if (target instanceof HTMLInputElement && matchMedia("(pointer: coarse)").matches) return;
-    target?.focus();
+    target?.focus({ preventScroll: true });
     if (target instanceof HTMLInputElement) target.select();
+  }
+
+  /** Beside the chart, only the form may scroll. The page would take the chart with it. */
+  private reveal(part: Element | null): void {
+    const { scrollX, scrollY } = window;
+    part?.scrollIntoView({ block: "nearest" });
+    if (getComputedStyle(this).overflowY === "auto") window.scrollTo(scrollX, scrollY);
   }
 
   protected override updated(changed: PropertyValues): void {
     const { nextFocus } = this;
     this.nextFocus = undefined;
     if (nextFocus) this.moveFocus(nextFocus.path, nextFocus.selector);
-    else if (changed.has("offering")) this.querySelector(".offers")?.scrollIntoView({ block: "nearest" });
+    else if (changed.has("offering")) this.reveal(this.querySelector(".offers"));
   }
 
   protected override render(): TemplateResult {
+    this.ids = 0;
     return html`${faultsView(this.form.faults)}${partsView(this.form.parts, this)}`;
   }
 }

@@ -49,11 +49,11 @@ actions! {
     "native", "C without the GIL" => Operand::Time(Action::Native);
     /// Needs this long on a core, and keeps the GIL throughout.
     "native_held", "C with the GIL" => Operand::Time(Action::NativeHeld);
-    /// Releases the GIL, blocks for this long, and retakes it. 0 ms is a system call that returns at once.
+    /// Releases the GIL, blocks for this long, and retakes it. `0ms` is a system call that returns at once.
     "io", "Wait for I/O" => Operand::Time(Action::Io);
     /// Blocks for this long, and keeps the GIL throughout.
     "io_held", "I/O with the GIL" => Operand::Time(Action::IoHeld);
-    /// `time.sleep`. From 3.11, even 0 ms sets a real timer.
+    /// `time.sleep`. From 3.11, even `0ms` sets a real timer.
     "sleep", "Sleep" => Operand::Time(Action::Sleep);
     /// Takes this client's oldest request, and blocks if there is none.
     "recv", "Receive from" => Operand::Name(Named::Client, Action::Recv);
