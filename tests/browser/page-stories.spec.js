@@ -71,7 +71,7 @@ test("fewer cores than a thread is pinned to moves it, and Undo puts it back", a
   await open(page, linkTo({ machine: { cores: 4 }, threads }));
   await field(page, "Cores").fill("2");
   await expect(page.locator(".outline")).toContainText("only on core 1");
-  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
   await settled(page);
   expect(await scenarioOnPage(page)).toMatchObject({ machine: { cores: 4 }, threads });
   await expect(field(page, "Cores")).toHaveValue("4");

@@ -32,7 +32,7 @@ async function buildWebPool(page) {
   await toggle(panel(heavy, "read the rows"));
   await button(panel(heavy, "read the rows"), "Remove").click();
   await toggle(panel(heavy, "database round trips"));
-  await button(heavy, "Move up").click();
+  await button(panel(heavy, "database round trips"), "Move up").click();
 
   await toggle(panel(editor, "Machine"));
   await expect(box(editor, "Cores")).toHaveAccessibleDescription(/CPU quota is not a core count/);
