@@ -121,9 +121,10 @@ fn renames_follow_references_and_options() {
     let config = |[client, group, process, lock]: [&str; 4]| {
         scenario(&json!({
             "processes": {process: 2}, "locks": {lock: {"inherit": true}}, "signals": [{"at": "1s", "process": process}],
+            "notes": [{"thread": format!("{group} 2"), "at": "1ms", "text": "main"}],
             "clients": [{"name": client, "steps": [{"acquire": lock}, {"release": lock}]}],
             "threads": [
-                {"name": group, "process": process, "steps": [{"serve": client}]},
+                {"name": group, "count": 2, "process": process, "steps": [{"serve": client}]},
                 {"name": "b", "process": process, "steps": [{"repeat": 2, "steps": [{"recv": client}, {"join": group}]}]},
             ],
         }))

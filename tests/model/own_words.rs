@@ -28,7 +28,8 @@ fn they_replace_ours_in_an_export_and_leave_the_run_alone() {
     for words in ["of its time waiting", "one whole switch interval", ">running with the GIL<"] {
         assert!(ours.contains(words) && !theirs.contains(words), "{words}");
     }
-    for words in ["Der Server wartet.", "&lt;b&gt;等待", ">Primzahlen<", ">waiting for the GIL<", ">300 ms<"] {
+    for words in ["Der Server wartet.", "&lt;b&gt;等待", ">Primzahlen<", ">waiting for the GIL<", ">300 ms<"]
+    {
         assert!(theirs.contains(words), "{words}");
     }
     assert_eq!(json!(run(&authored())), json!(run(&preset("convoy"))));
@@ -36,7 +37,8 @@ fn they_replace_ours_in_an_export_and_leave_the_run_alone() {
 
 #[test]
 fn steps_that_share_one_hold_of_the_gil_are_each_labelled_in_order() {
-    let steps = json!([{"python": "2ms", "label": "parse"}, {"python": "1ms"}, {"python": "2ms", "label": "render"}]);
+    let steps =
+        json!([{"python": "2ms", "label": "parse"}, {"python": "1ms"}, {"python": "2ms", "label": "render"}]);
     let drawn = picture(&json!({"threads": [{"name": "a", "steps": steps}]}));
     assert!(drawn.find(">parse<").unwrap() < drawn.find(">render<").unwrap());
 }
@@ -49,6 +51,9 @@ fn a_note_needs_a_thread_but_outlasts_its_count_and_the_runs_end() {
     for (thread, at) in [("cruncher 7", "1ms"), ("web", "1ms"), ("server", "3600s")] {
         assert!(picture(&noted(note(thread, at))).contains("等待"));
     }
-    assert!(refusal(&with(&preset("convoy"), json!({"notes": vec![note("web", "1ms"); 21]}))).contains("limit of 20"));
+    assert!(
+        refusal(&with(&preset("convoy"), json!({"notes": vec![note("web", "1ms"); 21]})))
+            .contains("limit of 20")
+    );
     assert!(refusal(&with(&preset("convoy"), json!({"caption": "é".repeat(2001)}))).contains("caption"));
 }

@@ -19,7 +19,14 @@ pub(super) type NoteLine = (Option<usize>, String, f64);
 
 impl Chart<'_> {
     /// True if it wrote any. A wait for the GIL or a core is no part of a step's own work, and keeps its words.
-    pub(super) fn label_steps(&self, surface: &mut dyn Surface, id: LaneId, span: Span, lane: Rect, look: &Look) -> bool {
+    pub(super) fn label_steps(
+        &self,
+        surface: &mut dyn Surface,
+        id: LaneId,
+        span: Span,
+        lane: Rect,
+        look: &Look,
+    ) -> bool {
         use ThreadState::{HoldingNoCore, WaitingCore, WaitingGil};
         let LaneId::Thread(thread) = id else { return false };
         if matches!(ThreadState::ALL[span.class], WaitingGil | WaitingCore | HoldingNoCore) {

@@ -22,10 +22,12 @@ impl Draft {
             names
         };
         let (widget, words) = match *shape {
-            Shape::Text if field.key == "title" => (Widget::Line, vec![]),
+            Shape::Text | Shape::Label if ["title", "text"].contains(&field.key) => (Widget::Line, vec![]),
             Shape::Text => (Widget::Prose, vec![]),
             Shape::Flag => (Widget::Check, vec![]),
             Shape::Word(ref words) => (Widget::Menu, words.clone()),
+            // A note can also name one thread of a group, which a menu of groups would not offer.
+            Shape::Name(named) if place.path.starts_with("/notes/") => (Widget::Name, known(named)),
             Shape::Name(named @ (Named::Client | Named::Group)) => (Widget::Menu, known(named)),
             Shape::Names(Named::Client) => (Widget::Picks, known(Named::Client)),
             Shape::Name(named) | Shape::Names(named) => (Widget::Name, known(named)),

@@ -76,12 +76,21 @@ impl Draft {
     }
 
     pub(super) fn rename(&mut self, named: Named, old: &str, new: &str) -> Result<(), String> {
-        if old != new && self.names(named).iter().any(|name| name == new) {
+        let known = self.names(named);
+        if old != new && known.iter().any(|name| name == new) {
             return Err("That name is taken. Choose another.".into());
         }
+        // A note can be pinned to one of a group's threads, such as `worker 3`.
+        let is_member = |name: &String, rest: &str| {
+            let is_numbered = rest.strip_prefix(' ').is_some_and(|number| number.parse::<u32>().is_ok());
+            named == Named::Group && is_numbered && !known.contains(name)
+        };
         self.rewrite(named, |names, _| {
-            let renamed = names.iter().map(|name| if name == old { new } else { name }.to_owned());
-            names.iter().any(|name| name == old).then(|| renamed.collect())
+            let renamed = |name: &String| match name.strip_prefix(old) {
+                Some(rest) if rest.is_empty() || is_member(name, rest) => format!("{new}{rest}"),
+                _ => name.clone(),
+            };
+            Some(names.iter().map(renamed).collect::<Vec<_>>()).filter(|renamed| renamed != names)
         });
         self.carry_options(named, old, new);
         Ok(())

@@ -5,10 +5,10 @@ pub mod csv;
 pub mod machine;
 pub mod python;
 pub mod recording;
+pub mod snippets;
 pub mod spans;
 pub mod svg;
 pub mod trace;
-pub mod snippets;
 
 use self::recording::Recording;
 use crate::scenario::{Diagnostics, Scenario, limits, read};

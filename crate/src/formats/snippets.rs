@@ -55,8 +55,10 @@ pub fn snippets(embed: &Embed) -> Vec<Snippet> {
         )
     };
     let frame = iframe(&attribute(&source), &attribute(&title), &height.to_string());
-    let snippet = |host, help: &str, code| Snippet { host, help: help.into(), code, picture: None, once: None };
-    let html = "The script fits the frame to its content. Canvas LMS drops the script, and fits the frame itself.";
+    let snippet =
+        |host, help: &str, code| Snippet { host, help: help.into(), code, picture: None, once: None };
+    let html =
+        "The script fits the frame to its content. Canvas LMS drops the script, and fits the frame itself.";
     let element = format!(
         "<script type=\"module\" src=\"{}\"></script>\n<gil-scope link=\"#{}\"></gil-scope>",
         attribute(&format!("{site}gil-scope.js")),
@@ -68,7 +70,8 @@ pub fn snippets(embed: &Embed) -> Vec<Snippet> {
         frame.replace('\n', "\n   "),
         prose(&title)
     );
-    let hugo = format!("{{{{< gilscope src=\"{source}\" title=\"{}\" height=\"{height}\" >}}}}", attribute(&title));
+    let hugo =
+        format!("{{{{< gilscope src=\"{source}\" title=\"{}\" height=\"{height}\" >}}}}", attribute(&title));
     let shortcode = iframe("{{ .Get `src` }}", "{{ .Get `title` | htmlUnescape }}", "{{ .Get `height` }}");
     let jupyter = format!(
         "from IPython.display import IFrame\n\nIFrame({}, width=\"100%\", height={height})",
@@ -85,7 +88,11 @@ pub fn snippets(embed: &Embed) -> Vec<Snippet> {
         snippet("MkDocs", "Paste it into a page, with a blank line above and below.", frame),
         Snippet {
             once: Some(shortcode),
-            ..snippet("Hugo", &format!("Paste the first into a post. Save the second, once, as `{HUGO_SHORTCODE}`."), hugo)
+            ..snippet(
+                "Hugo",
+                &format!("Paste the first into a post. Save the second, once, as `{HUGO_SHORTCODE}`."),
+                hugo,
+            )
         },
         snippet("Jupyter", "Run it in a code cell: Markdown cells drop frames.", jupyter),
     ]

@@ -21,6 +21,9 @@ record! {
 impl Note {
     /// The name of the group, if it is pinned to a member such as `worker 3`.
     pub fn group(&self) -> Option<&str> {
-        self.thread.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(group, _)| group)
+        self.thread
+            .rsplit_once(' ')
+            .filter(|(_, number)| number.parse::<u32>().is_ok())
+            .map(|(group, _)| group)
     }
 }

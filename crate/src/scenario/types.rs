@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::defaults::{is, is_default, lasts};
 use super::shape::record;
 use super::{
-    Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, Note, OldLock, Process,
-    Profile, QueueOptions, Scheduler, Signal, Step, all_steps, limits,
+    Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, Note, OldLock,
+    Process, Profile, QueueOptions, Scheduler, Signal, Step, all_steps, limits,
 };
 use crate::time::SECOND;
 

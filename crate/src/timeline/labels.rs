@@ -23,7 +23,8 @@ impl Timeline {
     pub(super) fn begin_step(&mut self, at: Nanos, thread: ThreadId, step: Option<u32>) {
         let labels = labels_of(&self.cast, thread.into());
         let labelled = step.filter(|&step| labels.get(step as usize).is_some_and(Option::is_some));
-        let (class, subject) = labelled.map_or((UNLABELLED, 0), |step| (1 + (step >> 16) as usize, step as u16));
+        let (class, subject) =
+            labelled.map_or((UNLABELLED, 0), |step| (1 + (step >> 16) as usize, step as u16));
         if !labels.is_empty()
             && self.has_room(at)
             && let Some(steps) = &mut self.track(thread).steps
@@ -42,7 +43,12 @@ impl Timeline {
     }
 
     /// The labelled steps that last at least `shortest`, each cut to `range`.
-    pub fn labels_in(&self, thread: usize, range: Range<Nanos>, shortest: Nanos) -> Vec<(Range<Nanos>, &str)> {
+    pub fn labels_in(
+        &self,
+        thread: usize,
+        range: Range<Nanos>,
+        shortest: Nanos,
+    ) -> Vec<(Range<Nanos>, &str)> {
         let pieces = self.threads[thread].steps.iter().flat_map(|steps| steps.walk(range.clone(), shortest));
         let labelled = |piece| {
             let Piece::Whole(span) = piece else { return None };

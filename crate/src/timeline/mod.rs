@@ -92,7 +92,10 @@ impl Timeline {
     pub fn extend_to(&mut self, now: Nanos) {
         self.elapsed = now;
         let end = self.end();
-        let threads = self.threads.iter_mut().flat_map(|track| [&mut track.lane].into_iter().chain(track.steps.as_deref_mut()));
+        let threads = self
+            .threads
+            .iter_mut()
+            .flat_map(|track| [&mut track.lane].into_iter().chain(track.steps.as_deref_mut()));
         threads.chain(&mut self.gils).chain(&mut self.cores).for_each(|lane| lane.extend_to(end));
     }
 
@@ -150,7 +153,12 @@ impl Timeline {
     pub fn bytes(&self) -> usize {
         let marks = self.threads.iter().flat_map(|track| &track.marks).map(Marks::bytes);
         let steps = self.threads.iter().filter_map(|track| track.steps.as_deref());
-        self.lanes().chain(steps).map(Lane::bytes).chain(marks).chain(self.pools.iter().map(Pool::bytes)).sum()
+        self.lanes()
+            .chain(steps)
+            .map(Lane::bytes)
+            .chain(marks)
+            .chain(self.pools.iter().map(Pool::bytes))
+            .sum()
     }
 
     #[inline]

@@ -33,7 +33,12 @@ fn cast(groups: &[usize]) -> Cast {
         process: "main".into(),
         gil: Some(0),
     };
-    Cast { threads: groups.iter().copied().map(thread).collect(), gils: vec!["main".into()], cores: 1, ..Cast::default() }
+    Cast {
+        threads: groups.iter().copied().map(thread).collect(),
+        gils: vec!["main".into()],
+        cores: 1,
+        ..Cast::default()
+    }
 }
 
 #[test]

@@ -13,7 +13,6 @@ import { empty_draft, faultsIn, loadExtras, scenario_file, schema_name } from ".
 import type { OutlineLinks } from "../views.ts";
 import type { FormEdit, ScenarioForm } from "./form.ts";
 import { iconButton } from "./icons.ts";
-import "./form.ts";
 
 export interface EditorEdit {
   sheet: Sheet;
@@ -46,7 +45,7 @@ export class Editor extends Part {
 
   private async open(): Promise<ScenarioForm | undefined> {
     try {
-      await loadExtras();
+      await Promise.all([loadExtras(), import("./form.ts")]);
     } catch (thrown) {
       this.problem = faultsIn(thrown)[0].message;
       return undefined;

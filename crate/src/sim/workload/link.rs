@@ -100,7 +100,8 @@ impl<'a> Linker<'a> {
             (client, ops)
         });
         let labelled = scenario.has_labels(&scenario.threads[group]);
-        let program = Program { ops, labelled, handlers: handlers.collect(), pace: scenario.interpreter.pace() };
+        let program =
+            Program { ops, labelled, handlers: handlers.collect(), pace: scenario.interpreter.pace() };
         self.linked.programs.push(program);
     }
 
