@@ -122,7 +122,7 @@ test.describe("with Python", () => {
     await expectEmbedded(page, await origin({ folder: test.info().outputPath("site") }));
     run(python, "-m", "sphinx", "-W", "-b", "latex", ".", "print");
     const printed = fs.readFileSync(test.info().outputPath("print/projectnamenotset.tex"), "utf8");
-    expect(scenarioIn(printed).title).toBe(TITLE);
+    expect(scenarioIn(printed.replace(/\\|{}/g, "")).title).toBe(TITLE);
   });
 
   test("IPython shows Jupyter's snippet as a frame", async ({ page, origin }) => {

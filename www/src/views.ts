@@ -6,9 +6,9 @@ import type { Member, Outline, Phrase, Sheet, Story } from "#types";
 export const withCode = (help: string): unknown[] =>
   help.split("`").map((text, index) => (index % 2 ? html`<code>${text}</code>` : text));
 
-export function titleView({ title, badges }: Sheet, level = 1): TemplateResult {
+export function titleView({ title, badges }: Sheet, inSection = false): TemplateResult {
   return html`<div class="title">
-    <h1 dir="auto" aria-level=${level}>${title}</h1>
+    ${inSection ? html`<h3 dir="auto">${title}</h3>` : html`<h1 dir="auto">${title}</h1>`}
     ${badges.map(({ text, unreal }) => html`<span class=${unreal ? "badge unreal" : "badge"}>${text}</span>`)}
   </div>`;
 }

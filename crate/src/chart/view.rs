@@ -13,6 +13,7 @@ pub struct View {
 }
 
 const SHORTEST: f64 = 20.0;
+const SMOOTH_IN_WHOLE_NANOS: f64 = 5_000.0;
 
 impl View {
     pub fn of(range: Range<Nanos>) -> Self {
@@ -88,6 +89,11 @@ impl View {
     pub fn framing(self, range: Range<Nanos>) -> Self {
         let share = (range.end - range.start) as f64 / self.length();
         if (0.02..0.8).contains(&share) { self.reaching(range) } else { Self::around(range).zoomed(0.4, 0.5) }
+    }
+
+    /// In whole nanoseconds, so that a link gives the very same picture, unless that would make a drag jerk.
+    pub fn as_linked(self) -> Self {
+        if self.length() < SMOOTH_IN_WHOLE_NANOS { self } else { Self { from: self.from.round(), to: self.to.round() } }
     }
 
     /// The form that links use: two times in nanoseconds, such as `68000000-90000000`.

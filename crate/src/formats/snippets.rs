@@ -36,10 +36,14 @@ fn attribute(text: &str) -> String {
     html_escape::encode_quoted_attribute(text).replace('{', "&#123;").replace('}', "&#125;")
 }
 
-/// Markdown and reStructuredText both take a backslash before any punctuation.
-fn prose(text: &str) -> String {
-    let escaped = |c: char| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c]);
-    text.chars().flat_map(escaped).collect()
+/// Dialects differ on what a backslash escapes, and agree on entities.
+fn markdown_text(text: &str) -> String {
+    let escaped = |c: char| if "\\`*_[]<>&{}".contains(c) { format!("&#{};", c as u32) } else { c.into() };
+    text.chars().map(escaped).collect()
+}
+
+fn rst_text(text: &str) -> String {
+    text.chars().flat_map(|c| "\\`<>".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 pub fn snippets(embed: &Embed) -> Vec<Snippet> {
@@ -64,11 +68,11 @@ pub fn snippets(embed: &Embed) -> Vec<Snippet> {
         attribute(&format!("{site}gil-scope.js")),
         attribute(fragment)
     );
-    let markdown = format!("[![{}]({PICTURE})]({page})", prose(&title));
+    let markdown = format!("[![{}]({PICTURE})]({page})", markdown_text(&title));
     let sphinx = format!(
         ".. raw:: html\n\n   {}\n\n.. only:: not html\n\n   `{} <{page}>`__",
         frame.replace('\n', "\n   "),
-        prose(&title)
+        rst_text(&title)
     );
     let hugo =
         format!("{{{{< gilscope src=\"{source}\" title=\"{}\" height=\"{height}\" >}}}}", attribute(&title));

@@ -51,6 +51,7 @@ impl Camera {
 
     pub fn chart<'a>(&'a self, study: &'a Study, layout: Layout, theme: &'a Theme) -> Chart<'a> {
         let (view, layout) = (self.view(study), layout.with_exact_times(study.is_idealised()));
+        let view = if matches!(self.framing, Framing::Fixed(_)) { view.as_linked() } else { view };
         let annotation = self.annotation.as_ref().filter(|_| study.is_over());
         let extent = study.extent().max(view.range().end);
         Chart { timeline: study.timeline(), layout, view, extent, annotation, overlay: &self.overlay, theme }

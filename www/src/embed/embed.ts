@@ -18,8 +18,8 @@ export class Embed extends Viewer {
   opening!: Opening;
   /** The full page's address. */
   site!: string;
-  /** The title's rank among the headings around it. */
-  headingLevel = 1;
+  /** It sits in a section of a page that has its own first heading. */
+  inSection = false;
   @state() private pageLink?: string;
 
   /** What is on screen, with the reader's edits. */
@@ -72,7 +72,7 @@ export class Embed extends Viewer {
     const [panels, controls] = [panelsIn(this.settings), controlsIn(this.settings)];
     const tabs = this.sharedTabs.filter((tab) => tab.content && panels.includes(tab.id));
     return html`<div class=${panels.includes("headline") ? "result" : "result plain"} aria-busy=${this.busy}>
-        ${this.renderNotices()} ${titleView(this.sheet, this.headingLevel)} ${storyView(this.story, this.stale)}
+        ${this.renderNotices()} ${titleView(this.sheet, this.inSection)} ${storyView(this.story, this.stale)}
         ${this.renderChart(panels.includes("step"))}
         ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
       </div>

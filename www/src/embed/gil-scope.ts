@@ -10,8 +10,6 @@ import { shadowStyles } from "./styles.ts";
 const SOURCES = ["link", "src"];
 /** These overrule a link's pairs of the same names. */
 const OPTIONS = ["controls", "panels", "view", "theme"];
-/** A page has its own first heading, and an embed usually sits in one of its sections. */
-const HEADING_LEVEL = 3;
 
 const styles = shadowStyles();
 
@@ -120,7 +118,7 @@ export class GilScope extends HTMLElement {
     this.#root.replaceChildren(shown);
     if (shown instanceof Embed) {
       forceTheme(this.#root, shown.opening.settings.theme);
-      shown.headingLevel = HEADING_LEVEL;
+      shown.inSection = true;
       shown.addEventListener("result", (event) => this.#announce((event as CustomEvent<Report>).detail));
     } else {
       this.dispatchEvent(new CustomEvent("error", { detail: shown.textContent }));
