@@ -16,7 +16,8 @@ export function environment(name, packages, base = usualPython) {
   const python = path.join(venv, windows ? "Scripts/python.exe" : "bin/python");
   const stamp = path.join(venv, "installed.txt");
   const wanted = packages.join("\n");
-  if (output(python, ["-V"]) && fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === wanted) return python;
+  if (output(python, ["-V"]) && fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === wanted)
+    return python;
   run(base, ["-m", "venv", "--clear", venv]);
   run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...packages]);
   fs.writeFileSync(stamp, wanted);

@@ -20,13 +20,22 @@ test("inline JSON, a file and a link each draw, under a strict policy", async ({
   await expect(page.getByRole("tab")).toHaveText(["Why it waited"]);
 });
 
-test("styles cross neither way, and the layout follows the element's width", async ({ page, origin, baseURL }) => {
-  const loud = "<style>* { color: red; font: italic 40px serif; text-transform: uppercase } p { display: none }</style>";
+test("styles cross neither way, and the layout follows the element's width", async ({
+  page,
+  origin,
+  baseURL,
+}) => {
+  const loud =
+    "<style>* { color: red; font: italic 40px serif; text-transform: uppercase } p { display: none }</style>";
   const body = `${loud}<h1>Post</h1>${inline('style="width: 280px" theme="dark" controls="python cores"')}`;
   await page.goto(await origin({ page: script(baseURL) + body }));
   await expectChart(page.locator("gil-scope"));
   const sentence = page.locator("#sentence");
-  for (const [name, value] of [["font-size", "14px"], ["font-style", "normal"], ["text-transform", "none"]]) {
+  for (const [name, value] of [
+    ["font-size", "14px"],
+    ["font-style", "normal"],
+    ["text-transform", "none"],
+  ]) {
     await expect(sentence).toHaveCSS(name, value);
   }
   await expect(page.getByRole("heading", { name: "Post" })).toHaveCSS("margin-top", "26.8px");
@@ -40,13 +49,19 @@ test("styles cross neither way, and the layout follows the element's width", asy
   await expect.poll(picture).not.toBe(dark);
 });
 
-test("the property sets and reads the scenario, and each run fires one result", async ({ page, origin, baseURL }) => {
+test("the property sets and reads the scenario, and each run fires one result", async ({
+  page,
+  origin,
+  baseURL,
+}) => {
   const early = `<script>
     window.results = [];
     document.addEventListener("result", ({ detail }) => results.push(detail));
     document.querySelector("gil-scope").scenario = ${JSON.stringify(CONVOY)};
   </script>`;
-  await page.goto(await origin({ page: `<gil-scope controls="cores"></gil-scope>${early}${script(baseURL)}` }));
+  await page.goto(
+    await origin({ page: `<gil-scope controls="cores"></gil-scope>${early}${script(baseURL)}` }),
+  );
   const element = page.locator("gil-scope");
   await expectChart(element);
   await field(page, "Cores").fill("1");
@@ -65,14 +80,19 @@ test("the property sets and reads the scenario, and each run fires one result", 
     document.body.append(element);
   });
   await expect(field(page, "Cores")).toHaveValue("1");
-  await element.evaluate((element, scenario) => Object.assign(element, { scenario }), { ...CONVOY, title: "Next" });
+  await element.evaluate((element, scenario) => Object.assign(element, { scenario }), {
+    ...CONVOY,
+    title: "Next",
+  });
   await expect(page.getByRole("heading", { name: "Next", level: 3 })).toBeVisible();
 });
 
 test("ten share one module, and each starts when it is scrolled to", async ({ page, origin, baseURL }) => {
   const fetched = [];
   page.on("request", (request) => request.url().endsWith(".wasm") && fetched.push(request.url()));
-  await page.goto(await origin({ page: `${script(baseURL)}<div style="height: 2000px"></div>${inline().repeat(10)}` }));
+  await page.goto(
+    await origin({ page: `${script(baseURL)}<div style="height: 2000px"></div>${inline().repeat(10)}` }),
+  );
   await expect(page.getByText("Loading gilscope")).toHaveCount(10);
   expect(fetched).toEqual([]);
   const elements = await page.locator("gil-scope").all();
@@ -87,7 +107,8 @@ test("ten share one module, and each starts when it is scrolled to", async ({ pa
 });
 
 test("a fault is named in the element, and fires an error", async ({ page, origin, baseURL }) => {
-  const listener = '<script>errors = []; addEventListener("error", ({ detail }) => errors.push(detail), true)</script>';
+  const listener =
+    '<script>errors = []; addEventListener("error", ({ detail }) => errors.push(detail), true)</script>';
   const body = `${listener}${inline("", { ...CONVOY, durration: "1s" })}<gil-scope src="gone.json"></gil-scope>`;
   const host = await origin({ page: script(baseURL) + body });
   await page.goto(host);
@@ -124,8 +145,12 @@ test("a hundred embeds added and removed leave nothing behind", async ({ page, o
           element.setAttribute("panels", ["why", "step", "figures", "none"][turn % 4]);
           document.body.append(element);
           await new Promise((ran) => element.addEventListener("result", ran));
-          while (element.shadowRoot.querySelector("[aria-busy=true]")) await new Promise(requestAnimationFrame);
-          window.removed = [...(window.removed ?? []), new WeakRef(element.shadowRoot.querySelector("gil-chart"))];
+          while (element.shadowRoot.querySelector("[aria-busy=true]"))
+            await new Promise(requestAnimationFrame);
+          window.removed = [
+            ...(window.removed ?? []),
+            new WeakRef(element.shadowRoot.querySelector("gil-chart")),
+          ];
           element.remove();
         }
         return wasmBytes();
@@ -140,10 +165,16 @@ test("a hundred embeds added and removed leave nothing behind", async ({ page, o
   expect(await page.evaluate(() => removed.filter((chart) => chart.deref()).length)).toBeLessThan(3);
 });
 
-test("a run that would fill the page's chart takes under 40 MB in an embed", async ({ page, origin, baseURL }) => {
+test("a run that would fill the page's chart takes under 40 MB in an embed", async ({
+  page,
+  origin,
+  baseURL,
+}) => {
   await page.addInitScript(watchMemory);
   const threads = [{ name: "a", count: 3, repeat: "forever", steps: [{ io: "0ms" }] }];
-  await page.goto(await origin({ page: script(baseURL) + inline("", { duration: "3600s", max_events: 8e6, threads }) }));
+  await page.goto(
+    await origin({ page: script(baseURL) + inline("", { duration: "3600s", max_events: 8e6, threads }) }),
+  );
   await expect(page.getByText("The chart had room for the first")).toBeVisible({ timeout: 50_000 });
   expect(await page.evaluate(() => wasmBytes())).toBeLessThan(40e6);
 });

@@ -3,7 +3,8 @@ import { expect } from "@playwright/test";
 import { CONVOY, expectChart, expectFitted, test } from "./host-helpers.js";
 import { field, linkTo, scenarioIn } from "./page-helpers.js";
 
-const embed = (site, options = "", scenario = CONVOY) => `${site}embed.html${linkTo(scenario).slice(2)}${options}`;
+const embed = (site, options = "", scenario = CONVOY) =>
+  `${site}embed.html${linkTo(scenario).slice(2)}${options}`;
 const iframe = (source, attributes = "") =>
   `<iframe title="Chart" src="${source}" width="700" height="200" ${attributes}></iframe>`;
 
@@ -11,11 +12,17 @@ for (const [kind, attributes] of [
   ["plain", ""],
   ["sandboxed", 'sandbox="allow-scripts"'],
 ]) {
-  test(`a ${kind} frame draws, fits itself, and carries an edit to the page`, async ({ page, origin, baseURL }) => {
+  test(`a ${kind} frame draws, fits itself, and carries an edit to the page`, async ({
+    page,
+    origin,
+    baseURL,
+  }) => {
     const frame = iframe(embed(baseURL, "&controls=switch_interval&theme=light"), attributes);
     const script = `<script src="${baseURL}gil-frame.js"></script>`;
     const policy = `default-src 'none'; frame-src ${baseURL}; script-src ${baseURL}`;
-    await page.goto(await origin({ page: frame + script, headers: () => ({ "Content-Security-Policy": policy }) }));
+    await page.goto(
+      await origin({ page: frame + script, headers: () => ({ "Content-Security-Policy": policy }) }),
+    );
     const inside = page.frameLocator("iframe");
     await expectChart(inside);
     await expectFitted(page);
@@ -42,7 +49,10 @@ test("the height arrives in the message that Canvas LMS listens for", async ({ p
   const listener = "<script>onmessage = ({ data }) => { window.heard = data; }</script>";
   await page.goto(await origin({ page: listener + iframe(embed(baseURL)) }));
   await expectChart(page.frameLocator("iframe"));
-  const height = await page.frameLocator("iframe").locator("gil-embed").evaluate((card) => card.offsetHeight);
+  const height = await page
+    .frameLocator("iframe")
+    .locator("gil-embed")
+    .evaluate((card) => card.offsetHeight);
   await expect
     .poll(() => page.evaluate(() => window.heard))
     .toEqual({ subject: "lti.frameResize", height: expect.closeTo(height, -0.5) });
@@ -51,7 +61,9 @@ test("the height arrives in the message that Canvas LMS listens for", async ({ p
 test("a frame takes neither the focus nor the wheel", async ({ page, origin, baseURL }) => {
   const frame = iframe(embed(baseURL, "&panels=step,why&controls=python"));
   const script = `<script src="${baseURL}gil-frame.js"></script>`;
-  await page.goto(await origin({ page: `<input autofocus>${frame}${script}<div style="height: 3000px"></div>` }));
+  await page.goto(
+    await origin({ page: `<input autofocus>${frame}${script}<div style="height: 3000px"></div>` }),
+  );
   await expectChart(page.frameLocator("iframe"));
   await expectFitted(page);
   await expect(page.locator("input")).toBeFocused();
@@ -70,7 +82,11 @@ test("wasm that is served under the wrong type still loads", async ({ page, orig
   await expectChart(page.frameLocator("iframe"));
 });
 
-test("a frame says so when its wasm, its script or its link is no good", async ({ page, origin, baseURL }) => {
+test("a frame says so when its wasm, its script or its link is no good", async ({
+  page,
+  origin,
+  baseURL,
+}) => {
   const inside = page.frameLocator("iframe");
   await page.goto(await origin({ page: iframe(embed(baseURL).slice(0, -9)) }));
   await expect(inside.getByRole("alert")).toContainText("cut off");
@@ -90,7 +106,9 @@ test("only what the author picked is shown, in the author's words", async ({ pag
   await page.goto(embed(baseURL, "", { ...CONVOY, caption: "<b>الخادم</b> ينتظر", notes }));
   await expectChart(page, "<b>الخادم</b> ينتظر");
   await expect(page.locator("#chart-description")).toContainText("Note at 50 ms: <i>等待</i>");
-  await expect(page.getByRole("tab").or(page.getByRole("textbox")).or(page.locator(".transport"))).toHaveCount(0);
+  await expect(
+    page.getByRole("tab").or(page.getByRole("textbox")).or(page.locator(".transport")),
+  ).toHaveCount(0);
 
   await page.goto(embed(baseURL, "&controls=python,switch_interval&panels=step,figures"));
   await expect(page.getByRole("tab")).toHaveText(["Step through", "Figures"]);
@@ -111,8 +129,12 @@ for (const [theme, system] of [
       await page.goto(embed(baseURL, options + forced));
       await expectChart(page);
       await expect(page.locator(".narration")).toBeVisible();
-      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-      return page.locator("canvas[data-chart]").evaluate((canvas) => [canvas.toDataURL(), getComputedStyle(canvas).color]);
+      await page.evaluate(
+        () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+      );
+      return page
+        .locator("canvas[data-chart]")
+        .evaluate((canvas) => [canvas.toDataURL(), getComputedStyle(canvas).color]);
     };
     await page.setViewportSize({ width: 280, height: 700 });
     expect(await look(theme, "")).toEqual(await look(system, `&theme=${theme}`));

@@ -37,10 +37,15 @@ function project(files) {
     fs.writeFileSync(path.join(folder, name), text);
   }
   const env = { ...process.env, PYTHONUTF8: "1" };
-  return (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8", env, stdio: "pipe" });
+  return (program, ...args) =>
+    execFileSync(program, args, { cwd: folder, encoding: "utf8", env, stdio: "pipe" });
 }
 
-test("the preview and the code follow the author's choices, and history does not", async ({ page, context, origin }) => {
+test("the preview and the code follow the author's choices, and history does not", async ({
+  page,
+  context,
+  origin,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await openDialog(page);
   const [preview, dialog] = [page.frameLocator("iframe"), page.getByRole("dialog")];
@@ -60,7 +65,10 @@ test("the preview and the code follow the author's choices, and history does not
   const element = await snippet(page, "Element");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("button", { name: "Embed" })).toBeFocused();
-  for (const [code, scope] of [[copied, preview], [element, page.locator("gil-scope")]]) {
+  for (const [code, scope] of [
+    [copied, preview],
+    [element, page.locator("gil-scope")],
+  ]) {
     await page.goto(await origin({ page: code }));
     await expectChart(scope, "Mon serveur attend.");
     await expect(field(scope, "Cores")).toBeVisible();
@@ -84,11 +92,16 @@ test("Hugo builds a page from its snippet", async ({ page, origin }) => {
 
 test.describe("with Python", () => {
   const base = recentPython();
-  test.skip(!base && !process.env.GILSCOPE_NEEDS_PYTHON, "MkDocs, Sphinx and IPython need Python 3.11 with venv.");
+  test.skip(
+    !base && !process.env.GILSCOPE_NEEDS_PYTHON,
+    "MkDocs, Sphinx and IPython need Python 3.11 with venv.",
+  );
   let python;
   test.beforeAll(() => {
     test.setTimeout(600_000);
-    const packages = fs.readFileSync(path.join(import.meta.dirname, "requirements.txt"), "utf8").match(/^\w\S+/gm);
+    const packages = fs
+      .readFileSync(path.join(import.meta.dirname, "requirements.txt"), "utf8")
+      .match(/^\w\S+/gm);
     python = environment("hosts", packages, base);
   });
 
@@ -117,7 +130,10 @@ test.describe("with Python", () => {
 
   test("Sphinx builds a page from its snippet, and a link for print", async ({ page, origin }) => {
     await openDialog(page);
-    const run = project({ "conf.py": "", "index.rst": `Post\n====\n\n${await snippet(page, "Sphinx")}\n\nAfter\n` });
+    const run = project({
+      "conf.py": "",
+      "index.rst": `Post\n====\n\n${await snippet(page, "Sphinx")}\n\nAfter\n`,
+    });
     run(python, "-m", "sphinx", "-W", "-b", "html", ".", "site");
     await expectEmbedded(page, await origin({ folder: test.info().outputPath("site") }));
     run(python, "-m", "sphinx", "-W", "-b", "latex", ".", "print");

@@ -56,7 +56,9 @@ test("a drag makes one history entry, however long it pauses", async ({ page }) 
   await expect(field(page, "Switch interval")).toHaveValue("5 ms");
 });
 
-test("the page mentions another version's link until the first edit, and a cut among the settings", async ({ page }) => {
+test("the page mentions another version's link until the first edit, and a cut among the settings", async ({
+  page,
+}) => {
   await open(page, `${linkTo(CONVOY)}&v=0.0.1`);
   await expect(page.locator(".notice")).toContainText("figures may have changed");
   await field(page, "Cores").fill("3");
@@ -66,7 +68,11 @@ test("the page mentions another version's link until the first edit, and a cut a
   await expect(page.locator(".notice")).toContainText("cut off");
 });
 
-test("the site has a title, a description, an icon and a social preview", async ({ page, request, baseURL }) => {
+test("the site has a title, a description, an icon and a social preview", async ({
+  page,
+  request,
+  baseURL,
+}) => {
   for (const name of ["embed.html", "accuracy.html", "./"]) {
     await page.goto(name);
     await expect(page).toHaveTitle(/gilscope/);

@@ -93,7 +93,11 @@ impl View {
 
     /// In whole nanoseconds, so that a link gives the very same picture, unless that would make a drag jerk.
     pub fn as_linked(self) -> Self {
-        if self.length() < SMOOTH_IN_WHOLE_NANOS { self } else { Self { from: self.from.round(), to: self.to.round() } }
+        if self.length() < SMOOTH_IN_WHOLE_NANOS {
+            self
+        } else {
+            Self { from: self.from.round(), to: self.to.round() }
+        }
     }
 
     /// The form that links use: two times in nanoseconds, such as `68000000-90000000`.
