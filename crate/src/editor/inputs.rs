@@ -1,5 +1,8 @@
 //! The box, slider or menu for each shape of value.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::names::texts;
@@ -13,11 +16,22 @@ const PERCENTAGES: [u64; 10] = [0, 1, 2, 5, 8, 10, 20, 30, 50, 100];
 /// A range with no more values than this gets a stop at each.
 const MOST_STOPS: f64 = 100.0;
 
-impl Draft {
-    pub(super) fn input(&self, place: &Place) -> Input {
+pub struct Inputs<'a> {
+    draft: &'a Draft,
+    /// Finding them takes a walk over the whole draft, which is too slow to repeat for each step.
+    names: RefCell<BTreeMap<Named, Vec<String>>>,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(draft: &'a Draft) -> Self {
+        Self { draft, names: RefCell::default() }
+    }
+
+    pub fn input(&self, place: &Place) -> Input {
         let (field, shape, value) = (place.field, place.shape, place.current());
         let known = |named| {
-            let mut names = self.names(named);
+            let mut names =
+                self.names.borrow_mut().entry(named).or_insert_with(|| self.draft.names(named)).clone();
             names.extend(texts(value).into_iter().filter(|name| !names.contains(name)).collect::<Vec<_>>());
             names
         };
@@ -67,12 +81,13 @@ impl Draft {
         if !place.path.starts_with("/machine/costs/") {
             return Value::Null;
         }
-        let profile = self.0["machine"]["profile"].as_str().and_then(Profile::from_word).unwrap_or_default();
+        let profile =
+            self.draft.0["machine"]["profile"].as_str().and_then(Profile::from_word).unwrap_or_default();
         json!(CostOverrides::from(profile.costs()))[place.field.key].take()
     }
 
     /// One input for a fixed length, and one for each figure of a distribution.
-    pub(super) fn length_inputs(&self, length: &Place) -> Vec<Input> {
+    pub fn length_inputs(&self, length: &Place) -> Vec<Input> {
         let Some(drawn) = length.children().next() else { return vec![self.input(length)] };
         let part = |place: &Place, label: &str| Input {
             label: label.into(),

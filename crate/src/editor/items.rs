@@ -93,7 +93,7 @@ impl Layout<'_> {
         let process = group.child("process")?.current().as_str()?;
         let copies = Place::root(&self.draft.0).child("processes")?.child(process)?.child("count")?;
         let help = format!("Copies of `{process}`, each with its own GIL, as with `gunicorn --workers`.");
-        Some(Input { label: "Processes".into(), help, ..self.draft.input(&copies) })
+        Some(Input { label: "Processes".into(), help, ..self.boxes.input(&copies) })
     }
 
     /// Its own value and the steps within it are always in view.
@@ -105,8 +105,8 @@ impl Layout<'_> {
         panel.summary = label.map(|_| kind.clone()).unwrap_or_default();
         panel.help.clone_from(&action.field.help);
         let mut inputs = match action.shape {
-            Shape::Length => self.draft.length_inputs(&action),
-            _ => vec![self.draft.input(&action)],
+            Shape::Length => self.boxes.length_inputs(&action),
+            _ => vec![self.boxes.input(&action)],
         };
         for input in inputs.iter_mut().filter(|input| input.path == action.path) {
             (input.label, input.help, input.bare) = (panel.title.clone(), String::new(), true);

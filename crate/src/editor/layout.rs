@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::inputs::distribution_menu;
+use super::inputs::{Inputs, distribution_menu};
 use super::names::SHARED;
 use super::place::{Place, joined};
 use super::{Draft, Form, Input, Panel, Part, Verb, Widget, wording};
@@ -15,6 +15,7 @@ pub const MOST_ITEMS: usize = 200;
 
 pub struct Layout<'a> {
     pub draft: &'a Draft,
+    pub boxes: Inputs<'a>,
     pub open: &'a BTreeSet<String>,
     /// Those that no part has taken yet.
     faults: Vec<Diagnostic>,
@@ -24,7 +25,7 @@ impl Draft {
     /// Only the panels at the paths in `open` are filled in.
     pub fn form(&self, open: &BTreeSet<String>) -> Form {
         let faults = read(&self.0.to_string()).err().unwrap_or_default().listed;
-        let mut layout = Layout { draft: self, open, faults };
+        let mut layout = Layout { draft: self, boxes: Inputs::new(self), open, faults };
         let parts = layout.scenario(&Place::root(&self.0));
         Form { parts, faults: layout.faults.iter().map(|fault| wording::for_forms(&fault.message)).collect() }
     }
@@ -65,7 +66,7 @@ impl Layout<'_> {
     }
 
     pub fn summary(&self, places: &[Place]) -> String {
-        places.iter().map(|place| self.draft.input(place).value).collect::<Vec<_>>().join(", ")
+        places.iter().map(|place| self.boxes.input(place).value).collect::<Vec<_>>().join(", ")
     }
 
     /// A closed one shows the faults of all that is in it.
@@ -108,11 +109,11 @@ impl Layout<'_> {
             Shape::List(item) if !item.fields().is_empty() => vec![Part::List(self.list(place))],
             Shape::Length => {
                 let menu = distribution_menu(place, &format!("{} varies", field.label));
-                let mut parts = self.inputs(place, self.draft.length_inputs(place));
+                let mut parts = self.inputs(place, self.boxes.length_inputs(place));
                 parts.insert(if place.value.is_object() { 0 } else { 1 }, Part::Input(menu));
                 parts
             }
-            _ => self.inputs(place, vec![self.draft.input(place)]),
+            _ => self.inputs(place, vec![self.boxes.input(place)]),
         }
     }
 

@@ -59,9 +59,13 @@ export class Editor extends Part {
   private async startAfresh(): Promise<void> {
     const form = await this.open();
     if (!form) return;
-    this.afresh = true;
     this.editing.keepDraft(empty_draft());
+    this.afresh = true;
     form.offerThreads(this.editing.draft);
+  }
+
+  protected override willUpdate(): void {
+    if (this.editing.draft === undefined) this.afresh = false;
   }
 
   private close(): void {
@@ -75,9 +79,8 @@ export class Editor extends Part {
       this.editing.keepDraft(json, source);
       return;
     }
-    const holds = input?.stops.length || input?.widget === "prose";
+    const holds = input?.stops.length || input?.widget === "prose" || input?.widget === "line";
     const framing = this.afresh ? { open: undefined } : holds ? "hold" : "release";
-    this.afresh = false;
     this.emit<EditorEdit>("edit", { sheet, source, framing });
   }
 
