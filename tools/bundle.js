@@ -16,6 +16,8 @@ const { build } = await import("esbuild");
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const release = process.env.TRUNK_PROFILE === "release";
+/** The name of the bundle that sweeps run their workers on, once it has been made. */
+let workerScript = "";
 
 /**
  * Moves wasm-bindgen's output for one package out of the site, to where `#bindings/` imports find it.
@@ -48,6 +50,7 @@ async function bundle(entry, options = {}) {
     format: "esm",
     target: "es2022",
     loader: { ".wasm": "file" },
+    define: { WORKER_SCRIPT: JSON.stringify(workerScript) },
     minify: release,
     sourcemap: release ? false : "inline",
     ...options,
@@ -99,6 +102,7 @@ async function writeSchema() {
 
 takeBindings("gilscope-wasm", "bindings", "gilscope");
 takeBindings("gilscope-extras", "extras", "extras");
+workerScript = (await bundle("www/src/explore/worker.ts", { entryNames: "[name]-[hash]" })).script;
 await bundle("www/module/gilscope.ts");
 await bundle("www/src/embed/gil-scope.ts");
 // A classic script, which another origin may load without CORS.

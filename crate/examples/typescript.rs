@@ -57,5 +57,9 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::editor::Form>();
     declarations.visit::<gilscope::editor::Change>();
     declarations.visit::<gilscope::editor::Changed>();
+    declarations.visit::<gilscope::explore::advice::Advice>();
+    declarations.visit::<gilscope::explore::compare::CompareTable>();
+    declarations.visit::<gilscope::explore::sweep::SweepMenus>();
+    declarations.visit::<gilscope::explore::sweep::SweepPlan>();
     fs::write(folder.join("types.d.ts"), &declarations.text)
 }

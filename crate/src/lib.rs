@@ -2,6 +2,8 @@
 
 pub mod accuracy;
 pub mod analysis;
+#[cfg(target_arch = "wasm32")]
+pub mod canvas;
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
@@ -9,6 +11,7 @@ pub mod controls;
 pub mod editor;
 pub mod events;
 pub mod explain;
+pub mod explore;
 pub mod formats;
 pub mod plots;
 pub mod run;

@@ -2,6 +2,8 @@
 //! cross as JSON text, and faults are thrown as the JSON text of a list of `Diagnostic`s.
 
 mod editor;
+mod batches;
+mod comparing;
 mod exports;
 mod files;
 mod snippets;

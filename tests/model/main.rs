@@ -1,8 +1,11 @@
 //! Tests of the simulator's behaviour, through its public interface and its command line.
 
+mod advice;
 mod cli;
 mod deadlock;
+mod examples;
 mod explaining;
+mod exploring;
 mod export_cli;
 mod export_data;
 mod export_pictures;

@@ -12,9 +12,10 @@ import type { Recording } from "./recording.ts";
 import { openLink } from "./source.ts";
 import type { Tab } from "./tabs.ts";
 import { Viewer } from "./viewer.ts";
-import { outlineView, storyView, titleView } from "./views.ts";
+import { guideView, outlineView, storyView, titleView } from "./views.ts";
 import "./controls.ts";
 import "./editor/editor.ts";
+import "./explore/advice.ts";
 import "./header.ts";
 import "./json-view.ts";
 import "./real-python.ts";
@@ -65,7 +66,17 @@ export class App extends Viewer {
 
   private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
     if (sheet.listings.length) this.tab = "bytecodes";
+    if (sheet.guide?.tab) this.showTab(sheet, sheet.guide.tab);
     this.edit(sheet, sheet.link, { open: undefined });
+  }
+
+  /** An example that is about a tab opens it afresh, and brings it into view. */
+  private async showTab(sheet: Sheet, tab: string): Promise<void> {
+    this.tab = tab;
+    this.sweep = { scenario: sheet.json };
+    this.settings = { ...this.settings, sweep: undefined };
+    await this.updateComplete;
+    requestAnimationFrame(() => this.querySelector("gil-tabs")?.scrollIntoView({ block: "nearest" }));
   }
 
   private onFile({ detail: sheet }: CustomEvent<Sheet>): void {
@@ -83,10 +94,12 @@ export class App extends Viewer {
     return [
       ...this.sharedTabs,
       tab(
-        "json",
-        "JSON",
-        html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} @edit=${this.onJson}></gil-json>`,
+        "advice",
+        "What would help",
+        html`<gil-advice .scenario=${sheet.json} .consent=${this.consent} .figure=${this.settings.improve}
+          @open=${this.onScenario} @setting=${this.rememberAs("improve")}></gil-advice>`,
       ),
+      tab("json", "JSON", html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} @edit=${this.onJson}></gil-json>`),
       tab(
         "python",
         "Run on real Python",
@@ -106,7 +119,9 @@ export class App extends Viewer {
           ${this.renderNotices()}
           ${titleView(this.sheet)}
           ${storyView(this.story, this.stale)}
+          ${this.renderComparison()}
           ${this.renderChart()}
+          ${guideView(this.sheet.guide)}
           <gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart} @load=${this.onFile}></gil-recording>
           ${findingsView(this.story?.others ?? [], this.stale, this.chart)}
           ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}

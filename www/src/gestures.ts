@@ -31,13 +31,20 @@ function fit(playground: Playground): void {
   else playground.open_view();
 }
 
+/** Anything with a time axis to move along. */
+type Steerable = Pick<Playground, "zoom" | "pan" | "show_all">;
+
 /** Keys by physical position, so that they sit together on every layout. */
-const KEYS: [codes: string[], act: (playground: Playground) => void][] = [
+export const VIEW_KEYS: [codes: string[], act: (playground: Steerable) => void][] = [
   [["KeyW", "Equal", "NumpadAdd"], (playground) => playground.zoom(ZOOM_STEP)],
   [["KeyS", "Minus", "NumpadSubtract"], (playground) => playground.zoom(1 / ZOOM_STEP)],
   [["KeyA", "ArrowLeft"], (playground) => playground.pan(-PAN_STEP_PIXELS)],
   [["KeyD", "ArrowRight"], (playground) => playground.pan(PAN_STEP_PIXELS)],
   [["Digit0", "Numpad0"], (playground) => playground.show_all()],
+];
+
+const KEYS: [codes: string[], act: (playground: Playground) => void][] = [
+  ...VIEW_KEYS,
   [["KeyF"], fit],
   [["Comma"], (playground) => playground.select_along(false)],
   [["Period"], (playground) => playground.select_along(true)],
@@ -141,19 +148,8 @@ export class Gestures {
     this.listener.scrubbed();
   }
 
-  /** A plain vertical wheel is left to scroll the page. A trackpad's pinch arrives with `ctrlKey` set. */
   private wheel(event: WheelEvent): void {
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PIXELS;
-    if (event.ctrlKey || event.metaKey) {
-      const notches = Math.max(-1, Math.min(1, (-event.deltaY * unit) / 50));
-      this.playground.zoom(ZOOM_STEP ** notches, this.locate(event).x);
-    } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      this.playground.pan(event.deltaX * unit);
-    } else {
-      return;
-    }
-    event.preventDefault();
-    this.listener.moved();
+    if (followWheel(this.playground, event, this.locate(event).x)) this.listener.moved();
   }
 
   private key(event: KeyboardEvent): void {
@@ -173,7 +169,22 @@ export class Gestures {
   }
 }
 
+/** A plain vertical wheel is left to scroll the page. A trackpad's pinch arrives with `ctrlKey` set. */
+export function followWheel(view: Steerable, event: WheelEvent, x: number): boolean {
+  const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PIXELS;
+  if (event.ctrlKey || event.metaKey) {
+    const notches = Math.max(-1, Math.min(1, (-event.deltaY * unit) / 50));
+    view.zoom(ZOOM_STEP ** notches, x);
+  } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+    view.pan(event.deltaX * unit);
+  } else {
+    return false;
+  }
+  event.preventDefault();
+  return true;
+}
+
 /** Never zero, so that it can divide. */
-function distance(a: Point, b: Point): number {
+export function distance(a: Point, b: Point): number {
   return Math.max(1, Math.hypot(a.x - b.x, a.y - b.y));
 }

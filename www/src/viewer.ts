@@ -7,12 +7,15 @@ import type { Chart, Framing, RunState } from "./chart.ts";
 import type { ControlEdit } from "./controls.ts";
 import { Editing, type Revision } from "./editing.ts";
 import { Part } from "./element.ts";
-import { defaultSheet, faultText } from "./model.ts";
+import type { Opened } from "./explore/views.ts";
+import { defaultSheet, faultText, readJson } from "./model.ts";
 import { fragmentOf, type Opening, type Settings } from "./source.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tab } from "./tabs.ts";
 import { type Move, transportView } from "./transport.ts";
 import "./chart.ts";
+import "./explore/compare.ts";
+import "./explore/sweep.ts";
 import "./plots.ts";
 import "./stepper.ts";
 import "./tabs.ts";
@@ -28,6 +31,8 @@ export abstract class Viewer extends Part {
   @state() protected linkFaults?: Diagnostic[];
   /** The raised limit on work that the reader has typed or agreed to. */
   @state() protected agreedLimit: string | null = null;
+  @state() protected sweep?: Opened;
+  @state() private comparison?: Opened;
   @state() private remarks: string[] = [];
   @state() private selection: ThreadSpan | null = null;
   @state() private playing = false;
@@ -49,6 +54,8 @@ export abstract class Viewer extends Part {
     this.settings = settings;
     this.tab = settings.tab;
     if (sheet) this.editing.arrive(sheet, first);
+    this.comparison = { scenario: this.sheet.json, setting: settings.compare };
+    this.sweep = { scenario: this.sheet.json, setting: settings.sweep };
     this.run({ open: settings });
     this.remarks = remarks;
   }
@@ -125,6 +132,16 @@ export abstract class Viewer extends Part {
     this.stepper.move(move);
   };
 
+  /** For a pinned run, a sweep's point or a remedy. */
+  protected readonly onScenario = ({ detail: json }: CustomEvent<string>): void => {
+    const { sheet } = readJson(json);
+    if (sheet) this.edit(sheet, undefined, "release");
+  };
+
+  protected rememberAs(key: string): (event: CustomEvent<string>) => void {
+    return ({ detail: value }) => this.remember({ [key]: value });
+  }
+
   private agree(): void {
     this.agreedLimit = this.sheet.raised_limit;
     this.run("release");
@@ -141,6 +158,11 @@ export abstract class Viewer extends Part {
     </div>`;
     return html`${this.linkFaults ? faults : nothing}${this.consent ? nothing : consent}
       ${this.remarks.map((remark) => html`<div class="notice" role="status">${remark}</div>`)}`;
+  }
+
+  protected renderComparison(): TemplateResult {
+    return html`<gil-compare .scenario=${this.sheet.json} .consent=${this.consent} .opened=${this.comparison}
+      @open=${this.onScenario} @setting=${this.rememberAs("compare")}></gil-compare>`;
   }
 
   protected renderChart(steppable = true): TemplateResult {
@@ -167,6 +189,12 @@ export abstract class Viewer extends Part {
         html`<gil-stepper .chart=${chart} .run=${run} @playing=${this.onPlaying}></gil-stepper>`,
       ),
       tab("figures", "Figures", html`<gil-plots .chart=${chart} .run=${run}></gil-plots>`),
+      tab(
+        "sweep",
+        "Sweep",
+        html`<gil-sweep .scenario=${sheet.json} .consent=${this.consent} .opened=${this.sweep}
+          @open=${this.onScenario} @setting=${this.rememberAs("sweep")}></gil-sweep>`,
+      ),
       tab("bytecodes", "Bytecodes", bytecodesView(sheet.listings)),
     ];
   }

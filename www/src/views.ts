@@ -1,6 +1,6 @@
 /** The parts of the page that only display. */
 import { html, nothing, type TemplateResult } from "lit";
-import type { Member, Outline, Phrase, Sheet, Story } from "#types";
+import type { Guide, Member, Outline, Phrase, Sheet, Story } from "#types";
 
 /** Help marks its code with backticks. */
 export const withCode = (help: string): unknown[] =>
@@ -11,6 +11,16 @@ export function titleView({ title, badges }: Sheet, inSection = false): Template
     ${inSection ? html`<h3 dir="auto">${title}</h3>` : html`<h1 dir="auto">${title}</h1>`}
     ${badges.map(({ text, unreal }) => html`<span class=${unreal ? "badge unreal" : "badge"}>${text}</span>`)}
   </div>`;
+}
+
+export function guideView(guide: Guide | null): TemplateResult | null {
+  return (
+    guide &&
+    html`<section class="guide">
+      <h2 class="heading">What to look at</h2>
+      <p>${withCode(guide.text)} <span>This is a likeness of ${withCode(guide.likeness)}, not a measurement.</span></p>
+    </section>`
+  );
 }
 
 const BEFORE_UNIT = /(?<=\d) (?=[nµm]?s\b)/g;

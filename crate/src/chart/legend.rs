@@ -10,8 +10,8 @@ use crate::timeline::{LaneId, Mark};
 const SWATCH: f64 = 18.0;
 const LINE: f64 = 22.0;
 
-#[derive(Clone, Copy)]
-enum Symbol {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Symbol {
     State(ThreadState),
     Mark(Mark),
     HandOff,
@@ -38,7 +38,7 @@ pub(super) fn state_names(has_gil: bool) -> [(&'static [ThreadState], &'static s
 }
 
 impl Chart<'_> {
-    fn symbols(&self) -> Vec<(Symbol, &'static str)> {
+    pub(super) fn symbols(&self) -> Vec<(Symbol, &'static str)> {
         let threads = 0..self.timeline.cast().threads.len();
         let mut occurs = [false; ThreadState::ALL.len()];
         for thread in threads.clone() {
@@ -64,10 +64,14 @@ impl Chart<'_> {
     }
 
     /// The entries flowed into lines, and where the last line ends.
-    pub(super) fn legend(&self, surface: &mut dyn Surface) -> (Vec<Entry>, f64) {
+    pub(super) fn legend(
+        &self,
+        surface: &mut dyn Surface,
+        symbols: &[(Symbol, &'static str)],
+    ) -> (Vec<Entry>, f64) {
         let (mut x, mut y) = (0.0, self.layout.plot.bottom + 12.0);
         let mut entries = Vec::new();
-        for (symbol, words) in self.symbols() {
+        for &(symbol, words) in symbols {
             // A glyph is narrower than a swatch, and sits at its right.
             let spare = if matches!(symbol, Symbol::State(_)) { 0.0 } else { 7.0 };
             let width = SWATCH - spare + 6.0 + surface.text_width(words, self.legend_font());
@@ -80,8 +84,8 @@ impl Chart<'_> {
         (entries, y + 16.0)
     }
 
-    pub(super) fn draw_legend(&self, surface: &mut dyn Surface) {
-        for Entry { symbol, words, swatch } in self.legend(surface).0 {
+    pub(super) fn draw_legend(&self, surface: &mut dyn Surface, symbols: &[(Symbol, &'static str)]) {
+        for Entry { symbol, words, swatch } in self.legend(surface, symbols).0 {
             let centre = swatch.right - 5.0;
             match symbol {
                 Symbol::State(state) => {

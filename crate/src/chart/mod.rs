@@ -18,6 +18,7 @@ mod pools;
 mod recorded;
 mod roster;
 mod selection;
+mod stack;
 pub mod surface;
 mod table;
 #[cfg(test)]
@@ -35,6 +36,7 @@ pub use markers::Annotation;
 pub use overlay::{Overlay, ThreadSpan};
 pub use recorded::RecordedChart;
 pub use selection::Selection;
+pub use stack::Stack;
 pub use table::{ChartTable, stretch_text};
 pub use theme::Theme;
 pub use tooltip::Tooltip;
@@ -65,6 +67,18 @@ impl Chart<'_> {
         self.draw_overview(surface);
         self.shade_measured(surface);
         self.draw_axis(surface);
+        self.draw_rows(surface);
+        if let Some(annotation) = self.annotation {
+            self.draw_annotation(surface, annotation);
+        }
+        self.draw_handoffs(surface);
+        self.draw_marks(surface);
+        self.draw_overlay(surface);
+        self.draw_legend(surface, &self.symbols());
+        self.draw_notes(surface);
+    }
+
+    fn draw_rows(&self, surface: &mut dyn Surface) {
         for row in &self.layout.rows {
             let name_at = (0.0, row.rect.middle() + 0.5);
             match &row.content {
@@ -110,14 +124,6 @@ impl Chart<'_> {
                 }
             }
         }
-        if let Some(annotation) = self.annotation {
-            self.draw_annotation(surface, annotation);
-        }
-        self.draw_handoffs(surface);
-        self.draw_marks(surface);
-        self.draw_overlay(surface);
-        self.draw_legend(surface);
-        self.draw_notes(surface);
     }
 
     /// How far across the lanes `x` is, from 0 to 1.

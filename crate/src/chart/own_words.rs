@@ -52,7 +52,7 @@ impl Chart<'_> {
 
     /// The notes flowed into lines under the legend, and where the chart then ends.
     pub(super) fn note_lines(&self, surface: &mut dyn Surface) -> (Vec<NoteLine>, f64) {
-        let (mut lines, mut bottom) = (Vec::new(), self.legend(surface).1);
+        let (mut lines, mut bottom) = (Vec::new(), self.legend(surface, &self.symbols()).1);
         for (index, note) in self.timeline.cast().words.notes.iter().enumerate() {
             bottom += if index == 0 { 10.0 } else { 4.0 };
             let wrapped = wrap(surface, &note.text, self.layout.width - INDENT, self.note_font());

@@ -1,5 +1,6 @@
 //! The `gilscope` command.
 
+mod exploring;
 mod export;
 mod input;
 mod table;
@@ -18,6 +19,8 @@ const BAD_INPUT: u8 = 2;
 const EXAMPLES: &str = "Examples:
   gilscope run convoy
   gilscope run scenario.json --seed 7 --json
+  gilscope run web-pool --advise
+  gilscope sweep convoy --vary interpreter.switch_interval=1ms,5ms
   gilscope run - < scenario.json
   gilscope link scenario.json --base http://127.0.0.1:8080/
   gilscope export convoy -o convoy.svg
@@ -41,6 +44,16 @@ enum Command {
         /// Print the whole result as JSON.
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        advice: exploring::AdviceOptions,
+    },
+    /// Runs a scenario for each value of one or two fields, on several seeds and all cores.
+    #[command(after_help = exploring::SWEEP_EXAMPLES)]
+    Sweep {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        options: exploring::SweepOptions,
     },
     /// Saves a run as a picture (SVG), a table (CSV) or a trace (JSON).
     Export(export::Export),
@@ -114,7 +127,13 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<String, Diagnostics> {
     match command {
-        Command::Run { source, json } => {
+        Command::Sweep { source, options } => {
+            exploring::sweep(&source.scenario()?, options, &input::settings_in(&source.file))
+        }
+        Command::Run { source, json, advice } if advice.advise => {
+            exploring::advise(&source.scenario()?, &advice, json)
+        }
+        Command::Run { source, json, .. } => {
             let scenario = source.scenario()?;
             let report = run(&scenario);
             Ok(match json {

@@ -19,8 +19,12 @@ pub fn describe(scenario: &Scenario, report: &Report) -> String {
     sections.extend(report.statements.iter().map(instructions));
     sections.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     sections.retain(|section| !section.is_empty());
-    // A name must not be able to send the terminal a command.
-    sections.join("\n\n").replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+    harmless(&sections.join("\n\n"))
+}
+
+/// A name must not be able to send the terminal a command.
+pub fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 fn heading(scenario: &Scenario, report: &Report) -> String {
@@ -165,7 +169,7 @@ fn spread(spread: Option<Spread>) -> [String; 4] {
         .map_or(["-"; 4].map(str::to_owned), |Spread { mean, p50, p99, max }| [mean, p50, p99, max].map(time))
 }
 
-fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {

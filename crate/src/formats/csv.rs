@@ -21,20 +21,20 @@ const SECTIONS: [(&str, &str, &str); 6] = [
     ("objects", "object", "name"),
 ];
 
-struct Table(Writer<Vec<u8>>);
+pub(crate) struct Table(Writer<Vec<u8>>);
 
 impl Table {
-    fn new(columns: &[&str]) -> Self {
+    pub(crate) fn new(columns: &[&str]) -> Self {
         let mut table = Self(Writer::from_writer(Vec::new()));
         table.row(columns);
         table
     }
 
-    fn row(&mut self, cells: &[&str]) {
+    pub(crate) fn row(&mut self, cells: &[&str]) {
         self.0.write_record(cells).expect("rows are equally long, and go to memory");
     }
 
-    fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         let bytes = self.0.into_inner().expect("it goes to memory");
         let mut text = String::from_utf8(bytes).expect("every cell is text");
         // Without the mark, Excel reads UTF-8 in the machine's own code page.
@@ -46,7 +46,7 @@ impl Table {
 }
 
 /// An apostrophe keeps a spreadsheet from taking the user's words for a formula.
-fn text(words: &str) -> Cow<'_, str> {
+pub(crate) fn text(words: &str) -> Cow<'_, str> {
     let formula = words.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if formula || words.starts_with(char::is_control) { format!("'{words}").into() } else { words.into() }
 }

@@ -68,6 +68,10 @@ record! {
         #[serde(default, skip_serializing_if = "is_default")]
         pub free_threading_slowdown: f64 => "Single-thread slowdown", Number(0.0..=1.0);
     }
+    outside the format {
+        /// Every `python` step works on one shared object: the worst case of free-threading, for advice.
+        pub hot_object: bool;
+    }
 }
 
 impl Interpreter {
@@ -91,6 +95,7 @@ impl Default for Interpreter {
             gil: None,
             refcounts: None,
             free_threading_slowdown: 0.0,
+            hot_object: false,
         }
     }
 }

@@ -17,12 +17,14 @@ macro_rules! presets {
 }
 
 pub const ALL: &[Preset] = presets![
-    "How the GIL works": ["ownership", "battle", "convoy", "unfair", "ticks", "signals"],
+    "How the GIL works": ["ownership", "battle", "convoy", "interval-sweep", "unfair", "ticks", "signals"],
     "Thread safety": ["refcounts", "object-locks", "races", "races-locked"],
     "Priorities": ["priority-inversion", "old-gil-inversion", "realtime"],
     "Ways out": ["native", "processes", "subinterpreters", "free-threading"],
     "Never shipped": ["gil-priority", "gil-inherit", "gil-fifo", "gil-keep-on-instant-io"],
-    "Real services": ["service", "pipeline", "blocking-call"],
+    "Real services": [
+        "web-pool", "service", "event-loop", "long-call", "blocking-call", "pipeline", "logging-lock", "polling"
+    ],
     "Homework": ["textbook-convoy", "lock-inheritance"],
 ];
 

@@ -90,10 +90,12 @@ macro_rules! record {
                 pub $field:ident: $type:ty => $label:literal, $kind:expr;
             )+
         }
+        $(outside the format { $(#[$own_meta:meta])* pub $own:ident: $own_type:ty; })?
     ) => {
         $(#[$meta])*
         pub struct $name {
             $($(#[doc = $help])+ $(#[serde $serde])* $(#[cfg_attr $cfg])* pub $field: $type,)+
+            $($(#[$own_meta])* #[serde(skip)] pub $own: $own_type,)?
         }
 
         impl $name {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Listing, Outline};
 use crate::controls::Controls;
-use crate::scenario::{CostOverrides, Keyword, Provenance, Scenario, link};
+use crate::scenario::{CostOverrides, Guide, Keyword, Provenance, Scenario, guide_to, link};
 use crate::time::three_digits;
 
 #[derive(Clone, Debug, Serialize)]
@@ -13,6 +13,7 @@ pub struct Sheet {
     pub title: String,
     /// What a reader must know before trusting the figures.
     pub badges: Vec<Badge>,
+    pub guide: Option<Guide>,
     pub json: String,
     /// The scenario as a link's fragment, without the `#`.
     pub link: String,
@@ -49,6 +50,7 @@ impl Sheet {
         Self {
             title: title.unwrap_or("Untitled scenario").into(),
             badges: badges(scenario),
+            guide: guide_to(scenario),
             json: scenario.to_json(),
             link: link::encode(scenario),
             controls: Controls::of(scenario),

@@ -2,7 +2,6 @@
 
 mod accuracy;
 mod api;
-mod canvas;
 mod editing;
 mod explaining;
 mod exporting;
@@ -13,6 +12,8 @@ mod pointing;
 mod real;
 
 use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::canvas;
 
 /// Without the hook, a panic reaches the console as a bare "unreachable".
 #[wasm_bindgen(start, private)]

@@ -2,12 +2,13 @@
 import chart from "../../styles/chart.css" with { type: "text" };
 import embed from "../../styles/embed.css" with { type: "text" };
 import explaining from "../../styles/explaining.css" with { type: "text" };
+import explore from "../../styles/explore.css" with { type: "text" };
 import page from "../../styles/page.css" with { type: "text" };
 import result from "../../styles/result.css" with { type: "text" };
 import settings from "../../styles/settings.css" with { type: "text" };
 import tabs from "../../styles/tabs.css" with { type: "text" };
 
-const ALL: string = [page, result, chart, settings, tabs, explaining, embed].join("");
+const ALL: string = [page, result, chart, settings, tabs, explaining, explore, embed].join("");
 
 /** Nothing is inherited from the host's page. */
 const ISOLATION = `

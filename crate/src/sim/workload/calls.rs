@@ -82,6 +82,7 @@ impl Thread<'_> {
             }
             Call::Statement { ref code, times } => code.run(self, times).await,
             Call::Touch(ref touch) => touch.run(self).await,
+            Call::OnHotObject(length, ref touch) => touch.run_for(self, self.draw(length)).await,
         }
         Ok(())
     }

@@ -116,6 +116,9 @@ impl<'a> Linker<'a> {
     fn op(&mut self, step: &'a Step) -> Op {
         let (scenario, timeout) = (self.scenario, step.timeout.map(|timeout| timeout.0));
         Op::Call(match &step.action {
+            Action::Python(length) if scenario.interpreter.hot_object => {
+                Call::OnHotObject(*length, Touch::of_hot_object(&scenario.interpreter))
+            }
             Action::Python(length) => return Op::Python(*length),
             Action::Repeat { repeat, steps } => return Op::Repeat { times: *repeat, body: self.ops(steps) },
             Action::Serve(clients) => {

@@ -6,7 +6,7 @@ use super::lock::PyLock;
 use super::{Awaited, Thread};
 use crate::analysis::{Fate, ObjectReport};
 use crate::events::{Event, ThreadId};
-use crate::scenario::{GilKind, Interpreter, Refcounts, limits};
+use crate::scenario::{Action, GilKind, Interpreter, Refcounts, limits};
 use crate::sim::kernel::Call;
 use crate::time::{MICROSECOND, Nanos, to_millis};
 
@@ -108,8 +108,22 @@ impl Touch {
         Self { objects, times, each: (each as f64 * interpreter.pace()).round() as Nanos, protection }
     }
 
-    pub async fn run(&self, thread: &Thread<'_>) {
-        let mut left = self.times;
+    /// For a free-threaded build, which only asks who else is using an object, so this one need not exist.
+    pub fn of_hot_object(interpreter: &Interpreter) -> Self {
+        let touch = Self::new(vec![usize::MAX], 0, Action::DEFAULT_TOUCH.0, interpreter);
+        Self { protection: Protection::FreeThreading, ..touch }
+    }
+
+    pub fn run(&self, thread: &Thread<'_>) -> impl Future<Output = ()> {
+        self.repeat(thread, self.times)
+    }
+
+    /// As many touches as `work` stands for.
+    pub fn run_for(&self, thread: &Thread<'_>, work: Nanos) -> impl Future<Output = ()> {
+        self.repeat(thread, work.div_ceil(Action::DEFAULT_TOUCH.0))
+    }
+
+    async fn repeat(&self, thread: &Thread<'_>, mut left: u64) {
         while left > 0 {
             left -= match self.protection {
                 // Threads switch only between instructions, and a count changes within one.

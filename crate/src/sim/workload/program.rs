@@ -65,6 +65,8 @@ pub enum Call {
         times: u64,
     },
     Touch(Touch),
+    /// Python work that is all touches of one object.
+    OnHotObject(Length, Touch),
 }
 
 #[derive(Clone, Copy)]

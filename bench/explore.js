@@ -1,0 +1,126 @@
+/** Times the way from a control to new pixels for each preset, and a sweep from its form to its last point. */
+import fs from "node:fs";
+import path from "node:path";
+import { deflateRawSync } from "node:zlib";
+import { root } from "../tools/toolchain.js";
+import { median, rounded } from "./statistics.js";
+
+const ROUNDS = 7;
+const PRESETS = path.join(root, "crate/src/scenario/presets");
+
+/** @param {string} name */
+const preset = (name) => JSON.parse(fs.readFileSync(path.join(PRESETS, `${name}.json`), "utf8"));
+
+export const controlCases = fs
+  .readdirSync(PRESETS)
+  .map((file) => path.basename(file, ".json"))
+  .map((name) => ({ name: `control, ${name}`, scenario: preset(name) }));
+
+export const sweepCases = [
+  { name: "sweep, 20 intervals by 1 to 5 busy threads", second: ["threads.cruncher.count", "1..5"] },
+  { name: "sweep, 20 intervals by 1 to 5 cores", second: ["machine.cores", "1..5"] },
+];
+
+/**
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} url
+ * @param {object} scenario
+ */
+async function opened(browser, url, scenario, settings = "") {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 1200 } });
+  await page.goto(`${url}#s=1.${deflateRawSync(JSON.stringify(scenario)).toString("base64url")}${settings}`);
+  await page.waitForSelector("main[aria-busy=false]");
+  // A new tab keeps the cores busy for a moment.
+  await page.waitForTimeout(500);
+  return page;
+}
+
+/**
+ * Moves the version's own slider one stop, there and back. Reading a pixel makes the browser finish painting.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} url
+ * @param {{ interpreter?: { python?: string, refcounts?: string } }} scenario
+ */
+export async function measureControl(browser, url, scenario) {
+  const page = await opened(browser, url, scenario);
+  /** @type {{ first: number, last: number }[]} */
+  const moves = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const move = await page.evaluate(
+      async (by) => {
+        const chart = /** @type {HTMLElement} */ (document.querySelector("gil-chart"));
+        const context = chart.querySelector("canvas")?.getContext("2d");
+        const slider = /** @type {HTMLInputElement} */ (
+          document.querySelector("gil-controls [type=range]:enabled")
+        );
+        await new Promise(requestAnimationFrame);
+        const listening = new AbortController();
+        const start = performance.now();
+        /** @type {number[]} */
+        const draws = [];
+        const drawn = () =>
+          draws.push(context?.getImageData(0, 0, 1, 1) ? performance.now() - start : Number.NaN);
+        chart.addEventListener("drawn", drawn, listening);
+        await new Promise((over) => {
+          chart.addEventListener(
+            "story",
+            (event) => /** @type {CustomEvent} */ (event).detail.over && over(null),
+            listening,
+          );
+          slider.stepUp(by);
+          slider.dispatchEvent(new Event("input", { bubbles: true }));
+        });
+        listening.abort();
+        return { first: draws[0], last: draws[draws.length - 1] };
+      },
+      round % 2 ? -1 : 1,
+    );
+    moves.push(move);
+    await page.waitForTimeout(100);
+  }
+  await page.close();
+  const { python = "3.14", refcounts } = scenario.interpreter ?? {};
+  const hasNewGil = !refcounts && !/^(2\.\d|3\.[01]|.*t)$/.test(python);
+  const [first, last] = [median(moves.map((move) => move.first)), median(moves.map((move) => move.last))];
+  return {
+    "new GIL": hasNewGil,
+    "first pixels ms": rounded(first),
+    "all done ms": rounded(last),
+    "within a frame": first <= 1000 / 60,
+  };
+}
+
+/**
+ * Each round has a page of its own, so that it starts its workers and remembers no run.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} url
+ * @param {string[]} second
+ */
+export async function measureSweep(browser, url, second) {
+  const plan = { vary: [["interpreter.switch_interval", "10us..50ms/20"], second], seeds: 5 };
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const page = await opened(
+      browser,
+      url,
+      preset("convoy"),
+      `&sweep=1.${deflateRawSync(JSON.stringify(plan)).toString("base64url")}`,
+    );
+    const time = await page.evaluate(async () => {
+      const sweep = /** @type {any} */ (document.querySelector("gil-sweep"));
+      const start = performance.now();
+      /** @type {HTMLElement} */ (document.querySelector("#sweep-tab")).click();
+      while (sweep.phase === "due" || sweep.phase === "running") await new Promise(requestAnimationFrame);
+      if (sweep.done !== 100) throw new Error(`The sweep ended after ${sweep.done} points`);
+      return performance.now() - start;
+    });
+    times.push(time);
+    await page.close();
+  }
+  return {
+    runs: 500,
+    ms: rounded(median(times)),
+    "slowest ms": rounded(Math.max(...times)),
+    "target ms": 1000,
+  };
+}

@@ -1,0 +1,195 @@
+//! Judges the remedies by one figure: which gain more than chance does, and who pays for them.
+
+use super::remedy::MOST_GROUPS;
+use super::{Advice, Advised, Advising};
+use crate::explore::metric::has_end;
+use crate::explore::{Change, DEFAULT_SEEDS, Metric, Sample};
+use crate::time::three_digits;
+
+/// A smaller gain is within the model's own error, however well the seeds agree.
+const LEAST_GAIN: f64 = 1.05;
+const LEAST_COST: f64 = 1.03;
+/// Of several sizes of one remedy, the mildest is offered that comes this close to the best.
+const NEARLY_AS_GOOD: f64 = 0.9;
+/// With fewer than this, the 99th percentile is the one slowest.
+const FEWEST_FOR_A_TAIL: f64 = 100.0;
+const MOST_FIGURES: usize = 2_000;
+
+pub struct Ranking<'a> {
+    pub runs: &'a Advising,
+    pub before: &'a [Sample],
+    pub metric: Metric,
+    /// The figures that costs are looked for in.
+    pub headlines: Vec<Metric>,
+}
+
+fn fault_in(samples: &[Sample]) -> Option<&String> {
+    samples.iter().find_map(|sample| sample.fault.as_ref())
+}
+
+impl Ranking<'_> {
+    pub fn advice(&self) -> Advice {
+        let remedies = &self.runs.remedies;
+        let verdicts: Vec<_> = (0..remedies.len()).map(|remedy| self.verdict(remedy)).collect();
+        let (mut offered, mut left_out) = (Vec::new(), Vec::new());
+        for (index, remedy) in remedies.iter().enumerate() {
+            let sizes = (0..remedies.len()).filter(|&other| remedies[other].family == remedy.family);
+            let mut gains = sizes.filter_map(|size| Some((size, *verdicts[size].as_ref().ok()?)));
+            let best = gains.clone().map(|(_, gain)| gain).fold(0.0, f64::max);
+            let chosen = gains.find(|&(_, gain)| gain >= NEARLY_AS_GOOD * best).map(|(size, _)| size);
+            match &verdicts[index] {
+                &Ok(gain) if chosen == Some(index) => offered.push((index, gain)),
+                Ok(_) => {
+                    let change = self.change(self.after(index)).text;
+                    left_out.push((remedy.title.clone(), format!("{change}; another size of it is offered")));
+                }
+                Err(reason) => left_out.push((remedy.title.clone(), reason.clone())),
+            }
+        }
+        offered.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let offered: Vec<usize> = offered.into_iter().map(|(index, _)| index).collect();
+        Advice {
+            figure: self.metric.choice(),
+            figures: Metric::all(&self.runs.scenario).iter().take(MOST_FIGURES).map(Metric::choice).collect(),
+            now: self.metric.show_over_seeds(self.before),
+            summary: self.summary(&offered),
+            remedies: offered.iter().map(|&index| self.advised(index)).collect(),
+            notes: self.notes(),
+            left_out,
+        }
+    }
+
+    fn after(&self, remedy: usize) -> &[Sample] {
+        &self.runs.samples[1 + remedy]
+    }
+
+    fn change(&self, after: &[Sample]) -> Change {
+        self.metric.change(self.metric.estimate(self.before).median, self.metric.estimate(after).median)
+    }
+
+    fn beats(&self, winner: &[Sample], loser: &[Sample]) -> bool {
+        let (metric, [winner, loser]) =
+            (&self.metric, [winner, loser].map(|samples| self.metric.estimate(samples)));
+        metric.gain(loser.median, winner.median) >= LEAST_GAIN && metric.is_clearly_better(loser, winner)
+    }
+
+    /// Its gain, or why it is not offered.
+    fn verdict(&self, remedy: usize) -> Result<f64, String> {
+        let (before, after) = (self.before, self.after(remedy));
+        if fault_in(before).is_some() {
+            return Err("there is no sound run to compare it with".to_owned());
+        }
+        if let Some(fault) = fault_in(after) {
+            return Err(format!("the program then {fault}"));
+        }
+        // Fewer deadlines are missed, and fewer requests left, in a run that was cut short.
+        if self.metric.is_a_total() && before.iter().chain(after).any(|sample| sample.cut_short) {
+            return Err("a run stopped at max_events, so totals cannot be compared".to_owned());
+        }
+        let Change { gain, text } = self.change(after);
+        match gain.max(gain.recip()) {
+            _ if self.beats(after, before) => Ok(gain),
+            _ if self.beats(before, after) => Err(format!("worse: {text}")),
+            ..LEAST_GAIN => Err("within 5% of now".to_owned()),
+            _ => Err(format!("{text}, which is within the spread over seeds")),
+        }
+    }
+
+    fn summary(&self, offered: &[usize]) -> String {
+        let (tried, finding) = (self.runs.remedies.len(), &self.before[0].finding);
+        if let Some(fault) = fault_in(self.before) {
+            return format!("As it is, the program {fault}. Mend that before its speed. {finding}");
+        }
+        let Some(&best) = offered.first() else {
+            return format!(
+                "None of the {tried} changes tried gains more than the spread over seeds. {finding}"
+            );
+        };
+        let tie = match offered
+            .iter()
+            .take_while(|&&other| !self.beats(self.after(best), self.after(other)))
+            .count()
+        {
+            ..2 => String::new(),
+            tied => format!(" The first {tied} are too close to tell apart, so take the easiest."),
+        };
+        format!("{tried} changes were simulated, each on {DEFAULT_SEEDS} seeds.{tie}")
+    }
+
+    /// A seed gives both runs the same work, so a loss on nearly every seed is real even where the ranges overlap.
+    fn costs(&self, after: &[Sample]) -> Vec<String> {
+        let cost = |other: &Metric| {
+            let loses = |(before, after)| other.gain(other.in_sample(before), other.in_sample(after)) < 1.0;
+            let losses = self.before.iter().zip(after).filter(|&pair| loses(pair)).count();
+            let doubt = if losses < after.len() { ", though not on every seed" } else { "" };
+            let [from, to] = [self.before, after].map(|samples| other.estimate(samples).median);
+            let size = match other.change(from, to) {
+                Change { gain: 0.5.., .. } => format!("{:+.0}%", 100.0 * (to / from - 1.0)).replace('-', "−"),
+                Change { text, .. } => text,
+            };
+            let is_cost = other.gain(from, to) * LEAST_COST < 1.0 && losses + 1 >= after.len();
+            is_cost.then(|| {
+                format!("{} from {} to {} ({size}{doubt})", other.label(), other.show(from), other.show(to))
+            })
+        };
+        self.headlines.iter().filter(|other| **other != self.metric).filter_map(cost).collect()
+    }
+
+    fn advised(&self, index: usize) -> Advised {
+        let (remedy, after) = (&self.runs.remedies[index], self.after(index));
+        let costs = self.costs(after);
+        let worst_case = self.runs.worst_case_of(index).map(|worst| {
+            let (value, change) = (self.metric.show_over_seeds(worst), self.change(worst).text);
+            let more = self.costs(worst).into_iter().filter(|cost| !costs.contains(cost));
+            let more: String = more.map(|cost| format!("; {cost}")).collect();
+            format!("If every Python step works on one hot object: {change}, at {value}{more}.")
+        });
+        Advised {
+            title: remedy.title.clone(),
+            change: self.change(after),
+            value: self.metric.show_over_seeds(after),
+            assumption: remedy.assumption.clone(),
+            scenario: remedy.scenario.to_json(),
+            worst_case,
+            costs,
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let (Self { runs, before, metric, .. }, scenario) = (self, &self.runs.scenario);
+        let count =
+            metric.population().map_or(f64::INFINITY, |population| population.estimate(before).median);
+        let notes = [
+            (
+                count < FEWEST_FOR_A_TAIL,
+                format!(
+                    "A run completes only {}, too few for a steady 99th percentile. Give it a longer duration.",
+                    three_digits(count)
+                ),
+            ),
+            (
+                metric.is_time() && before.iter().any(|sample| sample.overloaded),
+                "Requests arrive faster than they are answered, so latency depends on the run's length."
+                    .into(),
+            ),
+            (
+                scenario.clients.is_empty()
+                    && has_end(scenario)
+                    && before.iter().any(|sample| sample.unfinished),
+                "The work does not finish within the run's duration. Raise that to compare times to finish."
+                    .into(),
+            ),
+            (
+                runs.samples.iter().flatten().any(|sample| sample.cut_short),
+                "Some runs stopped at max_events, so their figures cover less time.".into(),
+            ),
+            (
+                scenario.threads.len().max(scenario.clients.len()) > MOST_GROUPS,
+                format!(
+                    "Only the first {MOST_GROUPS} groups and clients were tried for changes of their own."
+                ),
+            ),
+        ];
+        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! How scenarios differ: as rows for people, and as a patch for links.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use super::Variable;
+use super::variable::shown;
+use crate::scenario::{Scenario, Step};
+
+const ABSENT: &str = "none";
+
+struct Fact {
+    label: String,
+    text: String,
+    /// Where its group, client or queue is missing, other rows say so.
+    is_detail: bool,
+}
+
+fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
+    let overridden = json!(scenario.machine.costs);
+    let fields = Variable::all(scenario).into_iter();
+    // The profile's own row stands for the costs that come with it.
+    let fields = fields
+        .filter(|field| !field.is_in_steps() && !(field.is_cost() && overridden[field.key()].is_null()));
+    let fact = |field: Variable| {
+        let stands_alone = field.is_cost() || field.path.contains(".think");
+        let is_detail = !stands_alone && !matches!(field.key(), "count" | "at");
+        (field.path, Fact { label: field.label, text: shown(&field.value), is_detail })
+    };
+    let mut facts: Vec<_> = fields.map(fact).collect();
+    let mut add = |list: &str, name: &str, what: &str, text: String| {
+        let fact = Fact { label: format!("{name}: {what}"), text, is_detail: false };
+        facts.extend((!fact.text.is_empty()).then(|| (format!("{list}.{name}.{what}"), fact)));
+    };
+    let program = |steps: &[Step]| {
+        let step = |step: &Step| {
+            let timeout = step.timeout.map(|timeout| format!(" (timeout {})", shown(&json!(timeout))));
+            step.action.to_string() + &timeout.unwrap_or_default()
+        };
+        steps.iter().map(step).collect::<Vec<_>>().join(", ")
+    };
+    for group in &scenario.threads {
+        add("threads", &group.name, "steps", program(&group.steps));
+        add(
+            "threads",
+            &group.name,
+            "cores",
+            group.affinity.iter().map(u32::to_string).collect::<Vec<_>>().join(", "),
+        );
+        add("threads", &group.name, "main thread", if group.main { "true" } else { "" }.to_owned());
+    }
+    scenario.clients.iter().for_each(|client| add("clients", &client.name, "steps", program(&client.steps)));
+    facts
+}
+
+/// For each thing that is not the same in all: its label, and its value in each.
+pub fn rows(scenarios: &[&Scenario]) -> Vec<(String, Vec<String>)> {
+    let all: Vec<Vec<(String, Fact)>> = scenarios.iter().map(|scenario| facts(scenario)).collect();
+    let by_path: Vec<BTreeMap<&String, &Fact>> =
+        all.iter().map(|facts| facts.iter().map(|(path, fact)| (path, fact)).collect()).collect();
+    let mut rows = Vec::new();
+    for (index, facts) in all.iter().enumerate() {
+        let is_new = |path: &String| by_path[..index].iter().all(|earlier| !earlier.contains_key(path));
+        for (path, fact) in facts.iter().filter(|(path, _)| is_new(path)) {
+            let texts: Vec<Option<&String>> =
+                by_path.iter().map(|facts| Some(&facts.get(path)?.text)).collect();
+            let is_implied = |text: &Option<&String>| text.is_none() && fact.is_detail;
+            if texts.iter().any(|text| *text != Some(&fact.text) && !is_implied(text)) {
+                let texts = texts.into_iter().map(|text| text.map_or(ABSENT, String::as_str).to_owned());
+                rows.push((fact.label.clone(), texts.collect()));
+            }
+        }
+    }
+    rows
+}
+
+/// The fields of `to` that differ, with `null` for those that are gone. An object's keys can index a list.
+pub fn patch(from: &Value, to: &Value) -> Value {
+    let changed = |(key, from, to): (String, &Value, &Value)| (from != to).then(|| (key, patch(from, to)));
+    match (from, to) {
+        (Value::Object(before), Value::Object(after)) => {
+            let keys = after.keys().chain(before.keys().filter(|key| !after.contains_key(*key)));
+            Value::Object(keys.map(|key| (key.clone(), &from[key], &to[key])).filter_map(changed).collect())
+        }
+        (Value::Array(before), Value::Array(after)) if before.len() == after.len() => {
+            let items = (0..after.len()).map(|index| (index.to_string(), &before[index], &after[index]));
+            Value::Object(items.filter_map(changed).collect::<Map<_, _>>())
+        }
+        _ => to.clone(),
+    }
+}
+
+/// `None` if the patch names an item that the list does not have.
+pub fn apply(target: &mut Value, patch: Value) -> Option<()> {
+    match (target, patch) {
+        (Value::Object(fields), Value::Object(changes)) => {
+            for (key, change) in changes {
+                match change {
+                    Value::Null => _ = fields.shift_remove(&key),
+                    _ => apply(fields.entry(key).or_insert(Value::Null), change)?,
+                }
+            }
+        }
+        (Value::Array(items), Value::Object(changes)) => {
+            for (index, change) in changes {
+                apply(items.get_mut(index.parse::<usize>().ok()?)?, change)?;
+            }
+        }
+        (target, replacement) => *target = replacement,
+    }
+    Some(())
+}

@@ -1,0 +1,23 @@
+//! Many runs at once: comparisons, sweeps and advice.
+//!
+//! A [`Batch`] only says what to run and takes the results, so that the command line can use its cores and
+//! the page its workers.
+
+pub mod advice;
+mod batch;
+pub mod compare;
+mod differences;
+mod estimate;
+
+mod metric;
+mod scale;
+mod setting;
+pub mod sweep;
+pub mod sweep_plot;
+mod values;
+mod variable;
+
+pub use batch::{Batch, DEFAULT_SEEDS, Job, Sample, Trials};
+pub use estimate::{Change, Estimate};
+pub use metric::{Choice, Metric};
+pub use variable::Variable;

@@ -1,0 +1,252 @@
+//! One or two fields varied over their values, with each point run on several seeds.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::variable::shown;
+use super::{Batch, Choice, DEFAULT_SEEDS, Estimate, Job, Metric, Sample, Variable, setting, values};
+use crate::analysis::findings::measures::counted;
+
+use crate::formats::csv::{Table, text};
+use crate::scenario::{Diagnostics, GilKind, Scenario, parse_duration};
+use crate::time::{grouped, to_millis};
+
+pub const MOST_FIELDS: usize = 2;
+pub const MOST_VALUES: usize = 200;
+pub const MOST_POINTS: usize = 2_000;
+pub const MOST_SEEDS: u32 = 100;
+pub const MOST_RUNS: usize = 20_000;
+/// Every point is checked before any is run, so their texts together must be quick to read.
+pub const MOST_BYTES: usize = 20_000_000;
+
+/// What to sweep, as it was typed. Whatever is left out gets a default that suits the scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+pub struct SweepPlan {
+    /// Each field's path and its values.
+    pub vary: Vec<(String, String)>,
+    /// The ids of the figures to show.
+    pub figures: Vec<String>,
+    pub seeds: Option<u32>,
+}
+
+/// What a plan can be made of.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct SweepMenus {
+    pub fields: Vec<Choice>,
+    pub figures: Vec<Choice>,
+}
+
+impl SweepMenus {
+    pub fn of(scenario: &Scenario) -> Self {
+        const MOST_OFFERED: usize = 2_000;
+        Self {
+            fields: Variable::all(scenario).iter().take(MOST_OFFERED).map(Variable::choice).collect(),
+            figures: Metric::all(scenario).iter().take(MOST_OFFERED).map(Metric::choice).collect(),
+        }
+    }
+}
+
+impl SweepPlan {
+    pub fn to_setting(&self) -> String {
+        setting::pack(self)
+    }
+
+    pub fn from_setting(text: &str) -> Result<Self, Diagnostics> {
+        setting::unpack(text, "sweep")
+    }
+
+    /// Without the fields and figures that this scenario does not have.
+    pub fn kept_for(mut self, scenario: &Scenario) -> Self {
+        self.vary.truncate(MOST_FIELDS);
+        self.figures.truncate(MOST_FIELDS);
+        self.vary.retain(|(path, _)| Variable::find(scenario, path).is_ok());
+        self.figures.retain(|id| Metric::find(scenario, id).is_ok());
+        self
+    }
+
+    pub fn with_defaults(mut self, scenario: &Scenario) -> Result<Self, Diagnostics> {
+        if self.vary.is_empty() {
+            let path = match scenario.interpreter.gil_kind() {
+                GilKind::New => "interpreter.switch_interval",
+                GilKind::Old => "interpreter.check_interval",
+                GilKind::None => "machine.cores",
+            };
+            self.vary.push((path.to_owned(), String::new()));
+        }
+        for (index, (path, typed)) in self.vary.iter_mut().enumerate() {
+            let field = Variable::find(scenario, path)?;
+            if typed.trim().is_empty() {
+                *typed = values::suggested(&field, index > 0);
+            }
+            *path = field.path;
+        }
+        if self.figures.is_empty() {
+            // One party's gain is usually another's loss.
+            let headlines = Metric::headlines(scenario);
+            let other = headlines.iter().find(|other| !other.is_of_same_party(&headlines[0]));
+            self.figures = [&headlines[0]].into_iter().chain(other).map(Metric::id).collect();
+        }
+        Ok(Self { seeds: self.seeds.or(Some(DEFAULT_SEEDS)), ..self })
+    }
+}
+
+pub struct Axis {
+    pub field: Variable,
+    pub values: Vec<Value>,
+}
+
+/// Points are numbered with the first field changing fastest.
+pub struct Sweep {
+    pub axes: Vec<Axis>,
+    pub figures: Vec<Metric>,
+    pub seeds: u32,
+    pub(super) scenario: Scenario,
+    /// Empty until the point has been run.
+    samples: Vec<Vec<Sample>>,
+}
+
+impl Sweep {
+    pub fn new(scenario: &Scenario, plan: SweepPlan) -> Result<Self, Diagnostics> {
+        let refuse = |message: String| Err(Diagnostics::of(message));
+        if plan.vary.len() > MOST_FIELDS {
+            return refuse(format!("A sweep varies at most {MOST_FIELDS} fields."));
+        }
+        let plan = plan.with_defaults(scenario)?;
+        let mut axes: Vec<Axis> = Vec::new();
+        for (path, typed) in &plan.vary {
+            let field = Variable::find(scenario, path)?;
+            if axes.iter().any(|axis| axis.field == field) {
+                return refuse(format!("{path} is varied twice. Choose another field."));
+            }
+            let values =
+                values::parse(&field, typed).map_err(|fault| Diagnostics::of(format!("{path}: {fault}")))?;
+            axes.push(Axis { field, values });
+        }
+        let seeds = plan.seeds.unwrap_or(DEFAULT_SEEDS);
+        if !(1..=MOST_SEEDS).contains(&seeds) {
+            return refuse(format!("A sweep takes from 1 to {MOST_SEEDS} seeds."));
+        }
+        let points: usize = axes.iter().map(|axis| axis.values.len()).product();
+        let bytes = points.saturating_mul(serde_json::json!(scenario).to_string().len());
+        let sizes = [
+            (points, MOST_POINTS, "points"),
+            (points * seeds as usize, MOST_RUNS, "runs"),
+            (bytes, MOST_BYTES, "bytes of scenarios"),
+        ];
+        if let Some((size, most, what)) = sizes.into_iter().find(|(size, most, _)| size > most) {
+            return refuse(format!(
+                "That makes {} {what}, over the limit of {}.",
+                grouped(size),
+                grouped(most)
+            ));
+        }
+        let samples = vec![Vec::new(); points];
+        let figures = plan.figures.iter().map(|id| Metric::find(scenario, id)).collect::<Result<_, _>>()?;
+        let sweep = Self { axes, figures, seeds, scenario: scenario.clone(), samples };
+        for point in 0..points {
+            if let Err(faults) = Variable::set_all(scenario, &sweep.values(point)) {
+                return refuse(format!("With {}: {}", sweep.name(point), faults.listed[0].message));
+            }
+        }
+        Ok(sweep)
+    }
+
+    pub fn values(&self, point: usize) -> Vec<(&Variable, &Value)> {
+        let across = self.axes[0].values.len();
+        let places = self.axes.iter().zip([point % across, point / across]);
+        places.map(|(axis, place)| (&axis.field, &axis.values[place])).collect()
+    }
+
+    pub fn name(&self, point: usize) -> String {
+        let values = self.values(point).into_iter();
+        values
+            .map(|(field, value)| format!("{} {}", field.label, shown(value)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    pub fn estimate(&self, point: usize, metric: &Metric) -> Option<Estimate> {
+        Some(&self.samples[point])
+            .filter(|samples| !samples.is_empty())
+            .map(|samples| metric.estimate(samples))
+    }
+
+    /// The median, and the range if seeds disagree.
+    pub fn cell(&self, point: usize, metric: &Metric) -> String {
+        let samples = &self.samples[point];
+        if samples.is_empty() { "not run".to_owned() } else { metric.show_over_seeds(samples) }
+    }
+
+    /// The headings, and then a row for each point.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        let fields = self.axes.iter().map(|axis| axis.field.label.clone());
+        let headings = fields.chain(self.figures.iter().map(Metric::label)).collect();
+        let rows = (0..self.jobs()).map(|point| {
+            let values = self.values(point).into_iter().map(|(_, value)| shown(value));
+            values.chain(self.figures.iter().map(|metric| self.cell(point, metric))).collect()
+        });
+        [headings].into_iter().chain(rows).collect()
+    }
+
+    /// Durations are in milliseconds, so that a spreadsheet can plot them. A figure with no value is empty.
+    pub fn csv(&self) -> String {
+        let millis = |value: &Value| Some(to_millis(parse_duration(value.as_str()?).ok()?.0));
+        let is_time = |axis: &Axis| axis.values.iter().all(|value| millis(value).is_some());
+        let fields =
+            self.axes.iter().map(|axis| axis.field.path.clone() + if is_time(axis) { "_ms" } else { "" });
+        let figures =
+            self.figures.iter().flat_map(|metric| ["", ".least", ".most"].map(|end| metric.id() + end));
+        let headings: Vec<String> = fields.chain(figures).collect();
+        let mut table = Table::new(&headings.iter().map(String::as_str).collect::<Vec<_>>());
+        for point in 0..self.jobs() {
+            let values =
+                self.values(point).into_iter().zip(&self.axes).map(|((_, value), axis)| {
+                    match millis(value).filter(|_| is_time(axis)) {
+                        Some(millis) => millis.to_string(),
+                        None if value.is_number() => value.to_string(),
+                        None => text(&shown(value)).into_owned(),
+                    }
+                });
+            let estimates = self.figures.iter().flat_map(|metric| {
+                let ends =
+                    self.estimate(point, metric).map_or([f64::NAN; 3], |of| [of.median, of.least, of.most]);
+                ends.map(|end| if end.is_finite() { end.to_string() } else { String::new() })
+            });
+            let cells: Vec<String> = values.chain(estimates).collect();
+            table.row(&cells.iter().map(String::as_str).collect::<Vec<_>>());
+        }
+        table.finish()
+    }
+
+    /// What would make the figures mislead.
+    pub fn notes(&self) -> Vec<String> {
+        let note = |is_so: fn(&Sample) -> bool, what: &str| {
+            let points = self.samples.iter().filter(|samples| samples.iter().any(is_so)).count();
+            (points > 0).then(|| format!("At {} a run {what}.", counted(points as f64, "point")))
+        };
+        let notes = [
+            note(|sample| sample.cut_short, "stopped at max_events, so its figures cover less time"),
+            note(|sample| sample.fault.is_some(), "deadlocked or gave a wrong result"),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}
+
+impl Batch for Sweep {
+    fn jobs(&self) -> usize {
+        self.samples.len()
+    }
+
+    fn job(&self, point: usize) -> Job {
+        let scenario =
+            Variable::set_all(&self.scenario, &self.values(point)).expect("every point was checked");
+        Job { scenario, seeds: self.seeds }
+    }
+
+    fn record(&mut self, point: usize, samples: Vec<Sample>) {
+        self.samples[point] = samples;
+    }
+}
