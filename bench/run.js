@@ -10,6 +10,7 @@ import { serve } from "../tools/serve.js";
 import { output, root } from "../tools/toolchain.js";
 import { cases } from "./cases.js";
 import { chartCases, measureChart } from "./chart.js";
+import { controlCases, measureControl, measureSweep, sweepCases } from "./explore.js";
 import { exportCases, measureExport } from "./export.js";
 import { median, rounded } from "./statistics.js";
 
@@ -84,10 +85,10 @@ async function measure(benchmark) {
 const wanted = ({ name }) => name.includes(process.argv[2] ?? "");
 const [chosen, chosenCharts] = [cases.filter(wanted), chartCases.filter(wanted)];
 const chosenExports = exportCases.filter(wanted);
-if (chosen.length + chosenCharts.length + chosenExports.length === 0) {
-  console.error(
-    `No such benchmark. There are: ${[...cases, ...chartCases, ...exportCases].map(({ name }) => name).join("; ")}`,
-  );
+const [chosenControls, chosenSweeps] = [controlCases.filter(wanted), sweepCases.filter(wanted)];
+const all = [...cases, ...chartCases, ...exportCases, ...controlCases, ...sweepCases];
+if (!all.some(wanted)) {
+  console.error(`No such benchmark. There are: ${all.map(({ name }) => name).join("; ")}`);
   process.exit(2);
 }
 const python = chosen.length ? pythonWith("simpy", SIMPY_VERSION) : "";
@@ -114,6 +115,19 @@ try {
     const rows = [];
     for (const each of chosenExports)
       rows.push([each.name, await measureExport(browser, site.url, cli, each)]);
+    console.table(Object.fromEntries(rows));
+  }
+  if (chosenControls.length) {
+    const rows = [];
+    for (const { name, scenario } of chosenControls)
+      rows.push([name, await measureControl(browser, site.url, scenario)]);
+    console.log("Target: 16.7 ms to the whole chart on the new GIL, and to the first pixels otherwise.");
+    console.table(Object.fromEntries(rows));
+  }
+  if (chosenSweeps.length) {
+    const rows = [];
+    for (const { name, second } of chosenSweeps)
+      rows.push([name, await measureSweep(browser, site.url, second)]);
     console.table(Object.fromEntries(rows));
   }
 } finally {
