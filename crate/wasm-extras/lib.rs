@@ -1,9 +1,9 @@
 //! What the page loads once the first chart is drawn and something more is wanted. Scenarios and results
 //! cross as JSON text, and faults are thrown as the JSON text of a list of `Diagnostic`s.
 
-mod editor;
 mod batches;
 mod comparing;
+mod editor;
 mod exports;
 mod files;
 mod snippets;

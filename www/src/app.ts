@@ -99,7 +99,11 @@ export class App extends Viewer {
         html`<gil-advice .scenario=${sheet.json} .consent=${this.consent} .figure=${this.settings.improve}
           @open=${this.onScenario} @setting=${this.rememberAs("improve")}></gil-advice>`,
       ),
-      tab("json", "JSON", html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} @edit=${this.onJson}></gil-json>`),
+      tab(
+        "json",
+        "JSON",
+        html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} @edit=${this.onJson}></gil-json>`,
+      ),
       tab(
         "python",
         "Run on real Python",

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Change, Metric, Sample, differences, setting};
+use super::{Metric, Ratio, Sample, differences, setting};
 use crate::analysis::Outcome;
 use crate::chart::{Stack, Theme, View};
 use crate::controls::Control;
@@ -25,7 +25,7 @@ pub struct CompareTable {
     /// Each thing that differs, and its value in each run.
     pub differences: Vec<(String, Vec<String>)>,
     /// Each figure, with its value in each run and its ratio to the first's.
-    pub figures: Vec<(String, Vec<(String, Option<Change>)>)>,
+    pub figures: Vec<(String, Vec<(String, Option<Ratio>)>)>,
     pub notes: Vec<String>,
     pub can_pin: bool,
 }

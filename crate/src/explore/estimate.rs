@@ -16,7 +16,7 @@ pub struct Estimate {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Change {
+pub struct Ratio {
     /// How many times better. Below 1 is worse, and `null` is without bound.
     #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
     pub gain: f64,
@@ -51,7 +51,7 @@ impl Metric {
         if self.more_is_better() { after.least > before.most } else { after.most < before.least }
     }
 
-    pub fn change(&self, before: f64, after: f64) -> Change {
+    pub fn change(&self, before: f64, after: f64) -> Ratio {
         let gain = self.gain(before, after);
         let direction = match (self.is_time(), after > before) {
             (true, true) => "longer",
@@ -68,7 +68,7 @@ impl Metric {
             _ if after.is_finite() => "now completes".to_owned(),
             _ => "never completes".to_owned(),
         };
-        Change { gain, text }
+        Ratio { gain, text }
     }
 
     pub fn show(&self, value: f64) -> String {

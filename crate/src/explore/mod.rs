@@ -18,6 +18,6 @@ mod values;
 mod variable;
 
 pub use batch::{Batch, DEFAULT_SEEDS, Job, Sample, Trials};
-pub use estimate::{Change, Estimate};
+pub use estimate::{Estimate, Ratio};
 pub use metric::{Choice, Metric};
 pub use variable::Variable;

@@ -1,7 +1,7 @@
 /** Pinned runs beside the current one. Emits `open` with a run's scenario as JSON, and `setting` with its pair for a link. */
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Change, ComparedRun, CompareTable, Diagnostic } from "#types";
+import type { ComparedRun, CompareTable, Diagnostic, Ratio } from "#types";
 import { Part } from "../element.ts";
 import { ComparedRuns, faultsIn, loadExtras } from "../extras.ts";
 import { Runner } from "../runner.ts";
@@ -11,7 +11,7 @@ import "./compare-chart.ts";
 /** One seed cannot tell a smaller change from chance, so it is not marked as better or worse. */
 const NOTABLE = 1.05;
 
-function changeView({ gain, text }: Change): TemplateResult {
+function changeView({ gain, text }: Ratio): TemplateResult {
   if (gain !== null && Math.max(gain, 1 / gain) < NOTABLE) return html`<span class="change">${text}</span>`;
   const verdict = gain === null || gain > 1 ? "better" : "worse";
   return html`<span class="change ${verdict}">${text}<span class="spoken">, ${verdict}</span></span>`;
@@ -99,7 +99,7 @@ export class Compare extends Part {
   private renderTable({ runs, differences, figures, notes }: CompareTable): TemplateResult {
     const row = (label: string, cells: unknown[]): TemplateResult =>
       html`<tr><th scope="row"><bdi>${label}</bdi></th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-    const figure = ([value, change]: [string, Change | null]): TemplateResult =>
+    const figure = ([value, change]: [string, Ratio | null]): TemplateResult =>
       html`<strong>${value}</strong> ${change ? changeView(change) : nothing}`;
     const hint =
       runs.length > 1

@@ -7,7 +7,7 @@ mod threads;
 
 use serde::Serialize;
 
-use super::{Batch, Change, Choice, DEFAULT_SEEDS, Job, Metric, Sample};
+use super::{Batch, Choice, DEFAULT_SEEDS, Job, Metric, Ratio, Sample};
 use crate::scenario::{Diagnostics, Scenario};
 use ranking::Ranking;
 use remedy::Remedy;
@@ -32,7 +32,7 @@ pub struct Advice {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Advised {
     pub title: String,
-    pub change: Change,
+    pub change: Ratio,
     /// The figure with the remedy: its median over seeds, and its range.
     pub value: String,
     /// For free-threading, the other end of the range.

@@ -3,7 +3,7 @@
 use super::remedy::MOST_GROUPS;
 use super::{Advice, Advised, Advising};
 use crate::explore::metric::has_end;
-use crate::explore::{Change, DEFAULT_SEEDS, Metric, Sample};
+use crate::explore::{DEFAULT_SEEDS, Metric, Ratio, Sample};
 use crate::time::three_digits;
 
 /// A smaller gain is within the model's own error, however well the seeds agree.
@@ -63,7 +63,7 @@ impl Ranking<'_> {
         &self.runs.samples[1 + remedy]
     }
 
-    fn change(&self, after: &[Sample]) -> Change {
+    fn change(&self, after: &[Sample]) -> Ratio {
         self.metric.change(self.metric.estimate(self.before).median, self.metric.estimate(after).median)
     }
 
@@ -86,7 +86,7 @@ impl Ranking<'_> {
         if self.metric.is_a_total() && before.iter().chain(after).any(|sample| sample.cut_short) {
             return Err("a run stopped at max_events, so totals cannot be compared".to_owned());
         }
-        let Change { gain, text } = self.change(after);
+        let Ratio { gain, text } = self.change(after);
         match gain.max(gain.recip()) {
             _ if self.beats(after, before) => Ok(gain),
             _ if self.beats(before, after) => Err(format!("worse: {text}")),
@@ -124,8 +124,8 @@ impl Ranking<'_> {
             let doubt = if losses < after.len() { ", though not on every seed" } else { "" };
             let [from, to] = [self.before, after].map(|samples| other.estimate(samples).median);
             let size = match other.change(from, to) {
-                Change { gain: 0.5.., .. } => format!("{:+.0}%", 100.0 * (to / from - 1.0)).replace('-', "−"),
-                Change { text, .. } => text,
+                Ratio { gain: 0.5.., .. } => format!("{:+.0}%", 100.0 * (to / from - 1.0)).replace('-', "−"),
+                Ratio { text, .. } => text,
             };
             let is_cost = other.gain(from, to) * LEAST_COST < 1.0 && losses + 1 >= after.len();
             is_cost.then(|| {
