@@ -9,7 +9,7 @@ import { median, rounded } from "./statistics.js";
 const ROUNDS = 5;
 const counter = { name: "counter", count: 2, repeat: "forever", steps: [{ python: "1ms" }] };
 /** About 10,000 spans, and about 900,000. */
-const DURATIONS = { small: "10ms", large: "900ms" };
+const DURATIONS = { small: "30ms", large: "2.6s" };
 /** Each format's item in the menu. */
 const ITEMS = {
   svg: "SVG",

@@ -1,5 +1,5 @@
-/** Installs what is missing, then runs every test: Cargo's, the scripts' on real CPython, then the browser's on a release build. */
-import { installBuildTools, run, runPackage, trunk } from "./toolchain.js";
+/** Installs what is missing, then runs every test: Cargo's, the scripts' on real CPython, then the browser's and the installers' on a release build. */
+import { installBuildTools, npm, run, runPackage, trunk } from "./toolchain.js";
 
 installBuildTools();
 // This module needs the packages that were only just installed.
@@ -10,3 +10,4 @@ run("cargo", ["test"]);
 run(process.execPath, ["--test", "--test-reporter=spec", "tests/python/scripts.test.js"]);
 trunk(["build", "--release"]);
 runPackage("@playwright/test", "playwright", ["test"]);
+npm(["run", "test:install"]);

@@ -19,4 +19,11 @@ export function moduleDeclarations() {
   return types + signatures.replace(/^.* from "#types";\r?\n/gm, "");
 }
 
+/** The text of gil-scope.d.ts, which takes its types from gilscope.d.ts. Those must have been generated. */
+export function elementDeclarations() {
+  runPackage("typescript", "tsc", ["--project", "www/module/tsconfig.element.json"]);
+  const signatures = fs.readFileSync(path.join(root, "target/declarations/src/embed/gil-scope.d.ts"), "utf8");
+  return signatures.replace('"#types"', '"./gilscope.js"');
+}
+
 if (process.argv[1] === import.meta.filename) generateTypes();

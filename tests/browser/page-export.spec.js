@@ -65,7 +65,7 @@ test("a PNG is the SVG at twice its size, on paper or on nothing", async ({ page
 test("too many spans are refused in the menu, which fits a phone and passes axe", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
   const threads = [{ name: "counter", count: 2, repeat: "forever", steps: [{ python: "1ms" }] }];
-  await open(page, linkTo({ title: "对战", duration: "2s", interpreter: { python: "2.7" }, threads }));
+  await open(page, linkTo({ title: "对战", duration: "4s", interpreter: { python: "2.7" }, threads }));
   await page.getByRole("button", { name: "Export" }).press("Enter");
   await page.getByRole("button", { name: "Chrome trace" }).press("Enter");
   await expect(menu(page).getByRole("alert")).toContainText("at most 1,000,000 spans", { timeout: 30_000 });

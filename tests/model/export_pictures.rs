@@ -84,6 +84,20 @@ fn the_users_words_stay_text() {
 }
 
 #[test]
+fn an_authors_caption_notes_and_step_labels_replace_ours() {
+    let words = json!({
+        "caption": "الخادم ينتظر <القفل>",
+        "notes": [{"thread": "server", "at": "63ms", "text": "ここで待つ"}],
+        "threads": {"1": {"steps": {"0": {"label": "считает"}}}},
+    });
+    let lines = lines(&drawn(&with(&preset("convoy"), words), Picture::default()));
+    for words in ["الخادم ينتظر <القفل>", "ここで待つ", "считает"] {
+        assert!(lines.iter().any(|line| line.contains(words)), "{words} is not in {lines:?}");
+    }
+    assert!(lines.iter().all(|line| !line.contains("switch interval")));
+}
+
+#[test]
 fn a_title_in_any_script_wraps_whole_and_keeps_its_direction() {
     for (words, right_to_left) in
         [("全局解释器锁。", false), ("การรอคอย", false), ("قفل المفسر ", true), ("👩‍💻", false), ("W", false)]

@@ -16,15 +16,15 @@ const MOST_CHANGES = 2_000_000;
 @customElement("gil-embed")
 export class Embed extends Viewer {
   opening!: Opening;
-  /** The full page's address. */
-  site!: string;
+  /** The full page's address, if there is one. */
+  site?: string;
   /** It sits in a section of a page that has its own first heading. */
   inSection = false;
-  @state() private pageLink?: string;
+  @state() private pageFragment?: string;
 
   /** What is on screen, with the reader's edits. */
   get current(): Opening {
-    return { sheet: this.sheet, settings: this.pageLink ? this.shown : this.settings, remarks: [] };
+    return { sheet: this.sheet, settings: this.pageFragment ? this.shown : this.settings, remarks: [] };
   }
 
   override connectedCallback(): void {
@@ -49,7 +49,7 @@ export class Embed extends Viewer {
 
   protected override record(): void {
     if (this.removal.aborted) return;
-    this.pageLink = new URL(`#${fragmentOf(this.sheet, withoutOptions(this.shown))}`, this.site).href;
+    this.pageFragment = `#${fragmentOf(this.sheet, withoutOptions(this.shown))}`;
   }
 
   protected override onStory(event: CustomEvent<RunState>): void {
@@ -62,9 +62,10 @@ export class Embed extends Viewer {
 
   private renderFoot(): TemplateResult {
     const edited = this.sheet.json !== this.opening.sheet?.json;
+    const link = this.site && new URL(this.pageFragment ?? "", this.site).href;
     return html`<div class="foot">
       <button type="button" class="link" ?hidden=${!edited} @click=${this.restart}>Undo my changes</button>
-      <a href=${this.pageLink ?? this.site} target="_blank" rel="noopener">Open in gilscope</a>
+      ${link ? html`<a href=${link} target="_blank" rel="noopener">Open in gilscope</a>` : nothing}
     </div>`;
   }
 
@@ -91,7 +92,7 @@ export function problemNotice(message: string): HTMLElement {
 }
 
 /** An embed, or a notice of why there can be none: another scenario would not be what its author meant. */
-export function embedOf(opening: Opening, site: string): Embed | HTMLElement {
+export function embedOf(opening: Opening, site: string | undefined): Embed | HTMLElement {
   if (opening.sheet) return Object.assign(new Embed(), { opening, site });
   return problemNotice(
     ["This chart could not be opened.", ...(opening.faults ?? []).map(faultText)].join("\n"),

@@ -5,6 +5,7 @@ import { toJson } from "../../module/json.ts";
 import { forceTheme } from "../screen.ts";
 import { type Opening, openSource, type Source } from "../source.ts";
 import { Embed, embedOf, problemNotice } from "./embed.ts";
+import { siteBesideScript } from "./site.ts";
 import { shadowStyles } from "./styles.ts";
 
 const SOURCES = ["link", "src"];
@@ -130,8 +131,8 @@ export class GilScope extends HTMLElement {
     const opening = this.#parked ?? (await openSource(this.#source));
     const given = OPTIONS.filter((name) => this.hasAttribute(name) && (!this.#parked || name === "theme"));
     const options = Object.fromEntries(given.map((name) => [name, this.getAttribute(name) ?? undefined]));
-    const script = import.meta.url;
-    const site = new URL(this.getAttribute("site") ?? new URL(".", script), document.baseURI).href;
+    const named = this.getAttribute("site");
+    const site = named === null ? siteBesideScript : new URL(named, document.baseURI).href;
     return embedOf({ ...opening, settings: { ...opening.settings, ...options } }, site);
   }
 

@@ -14,7 +14,7 @@ pub struct Svg<'a> {
     patterns: Vec<(Texture, Color)>,
     /// The plates behind labels, which a transparent picture cuts out.
     holes: Vec<Rect>,
-    /// Text goes over every shape, with each font named once.
+    /// Lines that wait to be written, so that each font is named once.
     texts: Vec<(Font, String)>,
 }
 
@@ -66,6 +66,16 @@ fn path_of(rects: &[Rect]) -> String {
 fn rounded(rect: &Rect) -> String {
     let [x, y, width, height] = [rect.left, rect.top, rect.width(), rect.height()].map(short);
     format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{}"/>"#, Corners::RADIUS)
+}
+
+fn lines_in((font, lines): &(Font, String)) -> String {
+    let weight = if font.bold { r#" font-weight="bold""# } else { "" };
+    let anchor = match font.align {
+        Align::Left => "",
+        Align::Center => r#" text-anchor="middle""#,
+        Align::Right => r#" text-anchor="end""#,
+    };
+    format!("<g font-size=\"{}\" fill=\"{}\"{weight}{anchor}>{lines}</g>\n", font.size, css(font.color))
 }
 
 impl<'a> Svg<'a> {
@@ -131,26 +141,13 @@ impl<'a> Svg<'a> {
                 &format!(r##"<mask id="m{id:x}"><rect {whole} fill="#fff"/><path d="{holes}"/></mask>"##);
             shapes = format!("<g mask=\"url(#m{id:x})\">\n{shapes}</g>\n");
         }
-        let group = |(font, lines): &(Font, String)| {
-            let weight = if font.bold { r#" font-weight="bold""# } else { "" };
-            let anchor = match font.align {
-                Align::Left => "",
-                Align::Center => r#" text-anchor="middle""#,
-                Align::Right => r#" text-anchor="end""#,
-            };
-            format!(
-                "<g font-size=\"{}\" fill=\"{}\"{weight}{anchor}>{lines}</g>\n",
-                font.size,
-                css(font.color)
-            )
-        };
         let (title, description) = (escaped(title), escaped(description));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" {whole} viewBox=\"0 0 {width} {height}\" role=\"img\" \
              font-family=\"{}\">\n<title>{title}</title>\n<desc>{description}</desc>\n<defs>{definitions}</defs>\n\
              {shapes}{}</svg>\n",
             metrics::FAMILY,
-            texts.iter().map(group).collect::<String>(),
+            texts.iter().map(lines_in).collect::<String>(),
         )
     }
 }
@@ -181,6 +178,10 @@ impl Surface for Svg<'_> {
     }
 
     fn polygon(&mut self, points: &[Point], color: Color) {
+        // A marker covers the label under it. But text must stay out of what the holes are cut from.
+        if !self.picture.transparent {
+            self.shapes.extend(self.texts.drain(..).map(|lines| lines_in(&lines)));
+        }
         let mut pen = (-self.origin.0, -self.origin.1);
         let step = |&(x, y): &Point| {
             let to = ((x * 10.0).round() / 10.0, (y * 10.0).round() / 10.0);
