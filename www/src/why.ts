@@ -1,12 +1,12 @@
 /** The "Why it waited" tab: the causes of the selected wait, and the chain of waits behind it. */
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Cause, Explanation, Place, ThreadSpan } from "#types";
+import type { Cause, Explanation, ThreadSpan, WaitPlace } from "#types";
 import { WaitReplay } from "#wasm";
 import { ReplayPanel } from "./replay-panel.ts";
 import { phrase } from "./views.ts";
 
-const has = (span: ThreadSpan | null, { thread, at }: Place): boolean =>
+const has = (span: ThreadSpan | null, { thread, at }: WaitPlace): boolean =>
   span?.thread === thread && span.start <= at && at < span.end;
 
 @customElement("gil-why")
@@ -15,9 +15,9 @@ export class Why extends ReplayPanel {
   /** `null` if no thread ever waits. */
   @state() private wait?: Explanation | null;
   /** The waits that have been followed. The last is the one shown. */
-  private chain: Place[] = [];
+  private chain: WaitPlace[] = [];
   /** The chain as it was when `wait` was found. */
-  private shownChain: Place[] = [];
+  private shownChain: WaitPlace[] = [];
   private replay?: WaitReplay;
   private wantsFocus = false;
 
@@ -48,7 +48,7 @@ export class Why extends ReplayPanel {
     else this.wait = null;
   }
 
-  private ask(chain: Place[]): void {
+  private ask(chain: WaitPlace[]): void {
     this.dropReplay();
     this.chain = chain;
     this.chart.highlight([]);
@@ -63,7 +63,7 @@ export class Why extends ReplayPanel {
     });
   }
 
-  private go(chain: Place[]): void {
+  private go(chain: WaitPlace[]): void {
     const { thread, at } = chain[chain.length - 1];
     this.wantsFocus = true;
     this.ask(chain);
@@ -84,7 +84,7 @@ export class Why extends ReplayPanel {
       this.chart.highlight(lanes.flatMap((thread) => spans.map(([start, end]) => ({ thread, start, end }))));
     const hide = (): void => this.chart.highlight([]);
     const bar = `width: ${(100 * time) / (end - start)}%; background: ${this.roster[culprit ?? thread][1]}`;
-    const link = (next: Place): TemplateResult =>
+    const link = (next: WaitPlace): TemplateResult =>
       html`<button type="button" class="link" @click=${() => this.go([...this.shownChain, next])}
         >Why did <bdi>${this.roster[next.thread][0]}</bdi> wait?</button>`;
     return html`<li tabindex="0" @pointerenter=${show} @pointerleave=${hide} @focusin=${show} @focusout=${hide}>

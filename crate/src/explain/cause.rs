@@ -44,7 +44,7 @@ pub struct Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "WaitPlace"))]
 pub struct Place {
     pub thread: ThreadId,
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
