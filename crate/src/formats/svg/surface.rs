@@ -1,5 +1,7 @@
 //! A [`Surface`] that writes SVG. It uses no style sheet, so the result can be pasted into any page.
 
+use unicode_bidi::{Direction, get_base_direction};
+
 use super::{Picture, metrics};
 use crate::chart::surface::{Align, Color, Corners, Font, Point, Rect, Surface, Texture};
 use crate::chart::theme::css;
@@ -193,9 +195,16 @@ impl Surface for Svg<'_> {
     }
 
     fn text(&mut self, text: &str, at: Point, font: Font) {
-        if !self.picture.thumbnail {
-            self.line(&escaped(text), at, font, false);
+        if self.picture.thumbnail {
+            return;
         }
+        // An author's note reads from the right, but not our English that begins with one of their names.
+        let ours = 2 * text.chars().filter(char::is_ascii_alphabetic).count() > text.chars().count();
+        let content = match get_base_direction(text) {
+            Direction::Rtl if !ours => format!("&#x202b;{}&#x202c;", escaped(text)),
+            _ => escaped(text),
+        };
+        self.line(&content, at, font, false);
     }
 
     fn text_width(&mut self, text: &str, font: Font) -> f64 {
