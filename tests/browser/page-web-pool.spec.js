@@ -49,7 +49,12 @@ const workIn = (scenario) =>
     ),
   );
 
-test("the web pool, built from nothing with forms alone, gives the example's figures", async ({ page }) => {
+const milliseconds = (text) => [...text.matchAll(/([\d.]+)\sms/g)].map(([, number]) => Number(number));
+const p99 = (figures) => milliseconds(figures.find((figure) => figure.includes("p99")))[0];
+
+test("the web pool, built from nothing with forms alone, gives the example's figures, and advice can be undone", async ({
+  page,
+}) => {
   await open(page, linkTo(example));
   const expected = await shownFigures(page);
   await open(page);
@@ -58,4 +63,25 @@ test("the web pool, built from nothing with forms alone, gives the example's fig
   await buildWebPool(page);
   await expect.poll(() => workIn(scenarioIn(page.url()))).toEqual(workIn(example));
   expect(await shownFigures(page)).toEqual(expected);
+
+  const built = scenarioIn(page.url());
+
+  await page.getByRole("tab", { name: "What would help" }).click();
+  const top = page.getByRole("list", { name: "Remedies" }).getByRole("listitem").first();
+  await expect(top).toBeVisible({ timeout: 40_000 });
+  const [, least, most] = milliseconds(await top.locator(".gain span").innerText());
+  await top.getByRole("button", { name: /^Apply/ }).click();
+  await page.getByRole("tab", { name: "JSON" }).click();
+  await expect.poll(() => scenarioIn(page.url())).not.toEqual(built);
+  const advised = await shownFigures(page);
+  // The page's seed is one of those that the advice ran.
+  expect(p99(advised)).toBeGreaterThanOrEqual(least);
+  expect(p99(advised)).toBeLessThanOrEqual(most);
+  expect(p99(advised)).toBeLessThan(p99(expected) / 5);
+
+  await button(page, "Undo the last edit").click();
+  await expect.poll(() => scenarioIn(page.url())).toEqual(built);
+  expect(await shownFigures(page)).toEqual(expected);
+  await button(page, "Redo").click();
+  expect(await shownFigures(page)).toEqual(advised);
 });

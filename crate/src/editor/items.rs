@@ -92,7 +92,7 @@ impl Layout<'_> {
     fn copies(&self, group: &Place) -> Option<Input> {
         let process = group.child("process")?.current().as_str()?;
         let copies = Place::root(&self.draft.0).child("processes")?.child(process)?.child("count")?;
-        let help = format!("Copies of `{process}`, each with its own GIL, as with `gunicorn --workers`.");
+        let help = format!("Copies of `{process}`, each with its own GIL: gunicorn's workers.");
         Some(Input { label: "Processes".into(), help, ..self.boxes.input(&copies) })
     }
 
@@ -110,6 +110,9 @@ impl Layout<'_> {
         };
         for input in inputs.iter_mut().filter(|input| input.path == action.path) {
             (input.label, input.help, input.bare) = (panel.title.clone(), String::new(), true);
+        }
+        if action.field.key == "serve" {
+            inputs[0].help = "The work for each request is under its client.".into();
         }
         panel.lead = self.inputs(&action, inputs);
         if panel.open && matches!(action.shape, Shape::Length) {
