@@ -8,17 +8,21 @@ import { elementDeclarations, moduleDeclarations } from "./types.js";
 const destination = path.join(root, "target", "npm");
 const folder = path.join(destination, "package");
 const WASM = "gilscope.wasm";
+/** The element fetches it for comparisons and sweeps. */
+const EXTRAS = "extras.wasm";
+
+/** @typedef {(file: string) => string} Address An expression for the address of a wasm file. */
 
 /**
  * Bundlers follow only an address that is spelt out, and fail on one that leads nowhere, as wasm-bindgen's own does.
- * @param {string} address an expression for the wasm file's
+ * @param {Address} address
  * @returns {import("esbuild").Plugin}
  */
 const wasmAt = (address) => ({
   name: "wasm-address",
   setup(hooks) {
-    hooks.onLoad({ filter: /gilscope\.wasm$/ }, () => ({ contents: `export default ${address}` }));
-    hooks.onLoad({ filter: /bindings\.js$/ }, (file) => ({
+    hooks.onLoad({ filter: /\.wasm$/ }, (file) => ({ contents: `export default ${address(file.path)}` }));
+    hooks.onLoad({ filter: /bindings[\\/]\w+\.js$/ }, (file) => ({
       contents: fs.readFileSync(file.path, "utf8").replace(/new URL\(.*_bg\.wasm.*\)/, "undefined"),
     }));
   },
@@ -35,7 +39,7 @@ const withoutSite = {
 /**
  * The module and the element share a chunk, and so one simulator.
  * @param {string} subfolder
- * @param {string} address
+ * @param {Address} address
  */
 function bundle(subfolder, address) {
   return build({
@@ -47,6 +51,8 @@ function bundle(subfolder, address) {
     format: "esm",
     target: "es2022",
     minify: true,
+    // No worker script would survive every bundler. Without one, sweeps run in slices on the page's thread.
+    define: { Worker: "undefined", WORKER_SCRIPT: '""' },
     plugins: [wasmAt(address), withoutSite],
   });
 }
@@ -69,7 +75,6 @@ export async function pack() {
   const { name, version, description, license } = packages.find(
     (/** @type {{ name: string }} */ crate) => crate.name === "gilscope",
   );
-  const wasm = fs.readFileSync(path.join(bindingsDir, WASM));
   const exports = { ".": entry("gilscope"), "./element": entry("gil-scope"), [`./${WASM}`]: `./${WASM}` };
   const files = {
     "package.json": JSON.stringify({ name, version, description, license, type: "module", exports }, null, 2),
@@ -77,12 +82,12 @@ export async function pack() {
     "gil-scope.d.ts": elementDeclarations(),
     "README.md": fs.readFileSync(path.join(root, "www/module/README.md")),
     LICENSE: fs.readFileSync(path.join(root, "LICENSE")),
-    [WASM]: wasm,
   };
   fs.rmSync(destination, { recursive: true, force: true });
-  await bundle(".", `new URL("./${WASM}", import.meta.url).href`);
-  await bundle("inline", `"data:application/wasm;base64,${wasm.toString("base64")}"`);
+  await bundle(".", (file) => `new URL("./${path.basename(file)}", import.meta.url).href`);
+  await bundle("inline", (file) => `"data:application/wasm;base64,${fs.readFileSync(file, "base64")}"`);
   for (const [file, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, file), content);
+  for (const file of [WASM, EXTRAS]) fs.copyFileSync(path.join(bindingsDir, file), path.join(folder, file));
   npm(["pack", "--silent", folder, "--pack-destination", destination]);
   return path.join(destination, `${name}-${version}.tgz`);
 }

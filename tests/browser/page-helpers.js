@@ -10,7 +10,8 @@ export const test = base.extend({
       "console",
       (message) => message.text().includes("Security Policy") && faults.push(message.text()),
     );
-    page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+    const isOurs = (url) => url.startsWith(baseURL) || url.startsWith(`blob:${new URL(baseURL).origin}/`);
+    page.on("request", (request) => isOurs(request.url()) || faults.push(request.url()));
     await use(page);
     expect(faults).toEqual([]);
   },

@@ -27,7 +27,8 @@ const files = {
     await init();
     console.log(run_scenario(${convoy}).digest);`,
   "readme.js": fs.readFileSync(path.join(root, "www/module/README.md"), "utf8").match(/```js(.*?)```/s)[1],
-  "index.html": '<!doctype html><gil-scope></gil-scope><script type="module" src="/main.ts"></script>',
+  "index.html":
+    '<!doctype html><gil-scope panels="sweep"></gil-scope><script type="module" src="/main.ts"></script>',
   "main.ts": `import init, { run_scenario, type Scenario } from "gilscope";
     import "gilscope/element";
     const scenario: Scenario = ${convoy};
@@ -58,6 +59,8 @@ async function showsTheChart(context, server) {
   await page.waitForFunction(() => document.title);
   assert.equal(await page.title(), `${digest} ${digest}`);
   assert.ok(await page.locator("canvas[data-chart]").isVisible());
+  // The sweep's plot needs the second wasm file.
+  await page.locator("gil-sweep canvas").first().waitFor();
   assert.equal(await page.getByRole("link").count(), 0, "there is no full page to link to");
 }
 
@@ -74,13 +77,13 @@ test("it runs on Vite's development server", async (context) => {
   await showsTheChart(context, await (await vite.createServer(config)).listen());
 });
 
-test("it runs in a page that Vite built, with the wasm as a file", async (context) => {
+test("it runs in a page that Vite built, with the wasm in files", async (context) => {
   // The development server leaves its own mode behind.
   process.env.NODE_ENV = "production";
   await vite.build(config);
   assert.equal(
     fs.readdirSync(path.join(project, "dist/assets")).filter((name) => name.endsWith(".wasm")).length,
-    1,
+    2,
   );
   await showsTheChart(context, await vite.preview(config));
 });

@@ -86,7 +86,7 @@ pub fn sweep(scenario: &Scenario, options: SweepOptions, settings: &Settings) ->
     }
     let mut sweep = Sweep::new(scenario, SweepPlan { seeds: options.seeds.or(plan.seeds), ..plan })?;
     let reports = run_all(&mut sweep, |report| options.json.then_some(report));
-    sweep.notes().iter().for_each(|note| eprintln!("Note: {note}"));
+    sweep.notes().iter().for_each(|note| super::warn(format!("Note: {note}")));
     if options.json {
         let point = |(point, report)| {
             let values: Map<String, Value> = sweep
