@@ -109,11 +109,11 @@ test("ten share one module, and each starts when it is scrolled to", async ({ pa
 test("a fault is named in the element, and fires an error", async ({ page, origin, baseURL }) => {
   const listener =
     '<script>errors = []; addEventListener("error", ({ detail }) => errors.push(detail), true)</script>';
-  const body = `${listener}${inline("", { ...CONVOY, durration: "1s" })}<gil-scope src="gone.json"></gil-scope>`;
+  const body = `${listener}${inline("", { ...CONVOY, durration: "1s" })}<gil-scope src="gone.json"></gil-scope><gil-scope link="convoy"></gil-scope>`;
   const host = await origin({ page: script(baseURL) + body });
   await page.goto(host);
-  await expect(page.getByRole("alert")).toContainText([/durration/, /gone.json could not be fetched.*404/]);
-  expect(await page.evaluate(() => errors.length)).toBe(2);
+  await expect(page.getByRole("alert")).toContainText([/durration/, /gone.json could not be fetched.*404/, /no "#s="/]);
+  expect(await page.evaluate(() => errors.length)).toBe(3);
 
   await page.route("**/*.wasm", (route) => route.abort());
   await page.goto(host);

@@ -1,6 +1,6 @@
 /** The one place where a link, JSON text or a file becomes something to show, and where links are written. */
 import type { Diagnostic, Sheet } from "#types";
-import { link_extras, link_fragment } from "#wasm";
+import { link_extras, link_fragment, link_holds_scenario } from "#wasm";
 import { readJson, readLink } from "./model.ts";
 
 /** The pairs that follow the scenario in a link. An empty one is left out. docs/sharing.md lists the keys. */
@@ -22,14 +22,19 @@ export function openLink(link: string): Opening {
 
 const openJson = (json: string): Opening => ({ ...readJson(json), settings: {}, remarks: [] });
 
+const refusal = (message: string): Opening => ({
+  faults: [{ path: "", message, line: null }],
+  settings: {},
+  remarks: [],
+});
+
 async function openFile(url: string): Promise<Opening> {
   try {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return openJson(await response.text());
   } catch (error) {
-    const message = `${url} could not be fetched: ${(error as Error).message}.`;
-    return { faults: [{ path: "", message, line: null }], settings: {}, remarks: [] };
+    return refusal(`${url} could not be fetched: ${(error as Error).message}.`);
   }
 }
 
@@ -42,7 +47,8 @@ export interface Source {
 }
 
 export async function openSource({ link, src, json }: Source): Promise<Opening> {
-  if (link !== undefined) return openLink(link);
+  // A bare address opens an example, which no author who gives a link can mean.
+  if (link !== undefined) return link_holds_scenario(link) ? openLink(link) : refusal('Its link has no "#s=".');
   return src === undefined ? openJson(json) : openFile(src);
 }
 

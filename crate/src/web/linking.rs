@@ -13,6 +13,11 @@ pub fn link_extras(link: &str) -> JsValue {
 }
 
 #[wasm_bindgen]
+pub fn link_holds_scenario(link: &str) -> bool {
+    link::holds_scenario(link)
+}
+
+#[wasm_bindgen]
 pub fn link_fragment(scenario_pair: &str, keys: Vec<String>, values: Vec<String>) -> String {
     link::fragment(scenario_pair, &keys.into_iter().zip(values).collect())
 }

@@ -71,7 +71,8 @@ export class Embed extends Viewer {
 
   protected override render(): TemplateResult {
     const [panels, controls] = [panelsIn(this.settings), controlsIn(this.settings)];
-    const tabs = this.sharedTabs.filter((tab) => tab.content && panels.includes(tab.id));
+    const offered = this.sharedTabs.filter((tab) => tab.content);
+    const tabs = [...new Set(panels)].flatMap((id) => offered.filter((tab) => tab.id === id));
     return html`<div class=${panels.includes("headline") ? "result" : "result plain"} aria-busy=${this.busy}>
         ${this.renderNotices()} ${titleView(this.sheet, this.inSection)} ${storyView(this.story, this.stale)}
         ${this.renderChart(panels.includes("step"))}
