@@ -20,8 +20,10 @@ pub struct ComparedRuns {
 #[wasm_bindgen]
 impl ComparedRuns {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn new(capacity: Option<usize>) -> Self {
+        let mut compared = Self::default();
+        compared.runs.capacity = capacity;
+        compared
     }
 
     pub fn set_current(&mut self, scenario: &str, consent: bool) -> Result<(), String> {
@@ -102,7 +104,11 @@ impl ComparedRuns {
         self.runs.steer(|_| View::of(0..limits::TIME));
     }
 
-    pub fn open_view(&mut self) {
-        self.runs.reset_view();
+    pub fn view_setting(&self) -> Option<String> {
+        self.runs.view_setting()
+    }
+
+    pub fn open_view(&mut self, setting: Option<String>) {
+        self.runs.open_view(setting.as_deref());
     }
 }

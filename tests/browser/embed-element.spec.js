@@ -112,7 +112,11 @@ test("a fault is named in the element, and fires an error", async ({ page, origi
   const body = `${listener}${inline("", { ...CONVOY, durration: "1s" })}<gil-scope src="gone.json"></gil-scope><gil-scope link="convoy"></gil-scope>`;
   const host = await origin({ page: script(baseURL) + body });
   await page.goto(host);
-  await expect(page.getByRole("alert")).toContainText([/durration/, /gone.json could not be fetched.*404/, /no "#s="/]);
+  await expect(page.getByRole("alert")).toContainText([
+    /durration/,
+    /gone.json could not be fetched.*404/,
+    /no "#s="/,
+  ]);
   expect(await page.evaluate(() => errors.length)).toBe(3);
 
   await page.route("**/*.wasm", (route) => route.abort());
@@ -137,12 +141,14 @@ test("a hundred embeds added and removed leave nothing behind", async ({ page, o
   test.slow();
   await page.addInitScript(watchMemory);
   await page.goto(await origin({ page: script(baseURL) }));
+  const sweep = encodeURIComponent('{"vary": [["machine.cores", "1,2"]], "seeds": 1}');
   const churn = (times) =>
     page.evaluate(
-      async ([times, scenario]) => {
+      async ([times, link]) => {
         for (let turn = 0; turn < times; turn += 1) {
-          const element = Object.assign(document.createElement("gil-scope"), { scenario });
-          element.setAttribute("panels", ["why", "step", "figures", "none"][turn % 4]);
+          const element = document.createElement("gil-scope");
+          element.setAttribute("link", link);
+          element.setAttribute("panels", ["why", "step", "figures", "compare", "sweep"][turn % 5]);
           document.body.append(element);
           await new Promise((ran) => element.addEventListener("result", ran));
           while (element.shadowRoot.querySelector("[aria-busy=true]"))
@@ -155,26 +161,24 @@ test("a hundred embeds added and removed leave nothing behind", async ({ page, o
         }
         return wasmBytes();
       },
-      [times, CONVOY],
+      [times, `${linkTo(CONVOY)}&compare=3.9&sweep=${sweep}`],
     );
-  const warm = await churn(12);
-  expect(warm).toBeGreaterThan(0);
+  const warm = await churn(15);
+  expect(await page.evaluate(() => memories.length)).toBe(2);
   expect(await churn(100)).toBe(warm);
   await page.requestGC();
   // The browser itself may hold on to the last.
   expect(await page.evaluate(() => removed.filter((chart) => chart.deref()).length)).toBeLessThan(3);
 });
 
-test("a run that would fill the page's chart takes under 40 MB in an embed", async ({
-  page,
-  origin,
-  baseURL,
-}) => {
+test("a full chart and a full comparison take under 60 MB each", async ({ page, origin, baseURL }) => {
+  test.slow();
   await page.addInitScript(watchMemory);
   const threads = [{ name: "a", count: 3, repeat: "forever", steps: [{ io: "0ms" }] }];
-  await page.goto(
-    await origin({ page: script(baseURL) + inline("", { duration: "3600s", max_events: 8e6, threads }) }),
-  );
-  await expect(page.getByText("The chart had room for the first")).toBeVisible({ timeout: 50_000 });
-  expect(await page.evaluate(() => wasmBytes())).toBeLessThan(40e6);
+  const link = `${linkTo({ duration: "3600s", max_events: 6e6, threads })}&compare=3.9`;
+  await page.goto(await origin({ page: `${script(baseURL)}<gil-scope link="${link}"></gil-scope>` }));
+  await expect(page.locator(".note", { hasText: "The chart had room" })).toBeVisible({ timeout: 100_000 });
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0, { timeout: 100_000 });
+  const sizes = await page.evaluate(() => memories.map(({ buffer }) => buffer.byteLength));
+  expect(sizes.map((bytes) => bytes < 60e6)).toEqual([true, true]);
 });

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { CONVOY, expectChart, expectFitted, test } from "./host-helpers.js";
@@ -44,6 +45,24 @@ for (const [kind, attributes] of [
     await expect(field(inside, "Switch interval")).toHaveValue("5 ms");
   });
 }
+
+test("a link's comparison and sweep run in a sandboxed frame", async ({ page, origin, baseURL }) => {
+  const sweep = encodeURIComponent('{"vary": [["machine.cores", "1,2"]], "seeds": 1}');
+  const frame = iframe(embed(baseURL, `&compare=2.7,3.14t&sweep=${sweep}`), 'sandbox="allow-scripts"');
+  await page.goto(await origin({ page: `${frame}<script src="${baseURL}gil-frame.js"></script>` }));
+  const inside = page.frameLocator("iframe");
+  await expect(inside.getByRole("row", { name: "Python" }).getByRole("cell")).toHaveText(
+    ["2.7", "3.14t", "3.14"],
+    { timeout: 30_000 },
+  );
+  await expect(inside.getByText("Choose a point")).toBeVisible({ timeout: 30_000 });
+  await inside.getByRole("button", { name: "Open run A" }).click();
+  const link = inside.getByRole("link", { name: "Open in gilscope" });
+  await expect
+    .poll(async () => scenarioIn(await link.getAttribute("href")).interpreter)
+    .toEqual({ python: "2.7" });
+  await expect(link).toHaveAttribute("href", /&compare=.*&sweep=/);
+});
 
 test("the height arrives in the message that Canvas LMS listens for", async ({ page, origin, baseURL }) => {
   const listener = "<script>onmessage = ({ data }) => { window.heard = data; }</script>";
@@ -142,3 +161,13 @@ for (const [theme, system] of [
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   });
 }
+
+test("the manual's examples draw", async ({ page, origin, baseURL }) => {
+  const block = (kind) =>
+    fs.readFileSync("docs/embedding.md", "utf8").match(new RegExp(`\`{3}${kind}\n(.*?)\`{3}`, "s"))[1];
+  await page.goto(embed(baseURL, "", JSON.parse(block("json"))));
+  await expectChart(page, "Nach jedem recv");
+  await page.goto(await origin({ page: block("html").replace("SITE/", baseURL) }));
+  await expectChart(page, "GIL");
+  await expect(field(page, "Cores")).toBeVisible();
+});

@@ -72,7 +72,12 @@ fn settings_survive_what_chats_and_mail_do() {
         let extras = link::extras(delivered);
         assert_eq!((extras.settings, extras.remarks), (on_screen(), vec![]), "{delivered}");
     }
-    assert_eq!(link::extras(&format!("#{}&tab=json).", link::encode(&scenario))).settings["tab"], "json");
+    for value in ["json", r#"{"vary":[["a","1,2"]]}"#, r#"[{"seed":2}]"#] {
+        assert_eq!(
+            link::extras(&format!("#{}&last={value}).", link::encode(&scenario))).settings["last"],
+            value
+        );
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod export_pictures;
 mod findings;
 mod form_support;
 mod forms;
+mod frozen;
 mod gils;
 mod invariants;
 mod links;

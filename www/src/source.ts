@@ -48,7 +48,8 @@ export interface Source {
 
 export async function openSource({ link, src, json }: Source): Promise<Opening> {
   // A bare address opens an example, which no author who gives a link can mean.
-  if (link !== undefined) return link_holds_scenario(link) ? openLink(link) : refusal('Its link has no "#s=".');
+  if (link !== undefined)
+    return link_holds_scenario(link) ? openLink(link) : refusal('Its link has no "#s=".');
   return src === undefined ? openJson(json) : openFile(src);
 }
 

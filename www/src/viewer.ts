@@ -54,7 +54,7 @@ export abstract class Viewer extends Part {
     this.settings = settings;
     this.tab = settings.tab;
     if (sheet) this.editing.arrive(sheet, first);
-    this.comparison = { scenario: this.sheet.json, setting: settings.compare };
+    this.comparison = { scenario: this.sheet.json, setting: settings.compare, view: settings.compare_view };
     this.sweep = { scenario: this.sheet.json, setting: settings.sweep };
     this.run({ open: settings });
     this.remarks = remarks;
@@ -86,6 +86,7 @@ export abstract class Viewer extends Part {
 
   /** Puts pairs into the link. `undefined` takes one out. */
   protected remember(changes: Settings, newEntry = false): void {
+    if (Object.entries(changes).every(([key, value]) => (value ?? "") === (this.settings[key] ?? ""))) return;
     this.settings = { ...this.settings, ...changes };
     this.record(newEntry);
   }
@@ -160,9 +161,10 @@ export abstract class Viewer extends Part {
       ${this.remarks.map((remark) => html`<div class="notice" role="status">${remark}</div>`)}`;
   }
 
-  protected renderComparison(): TemplateResult {
+  protected renderComparison(capacity?: number): TemplateResult {
     return html`<gil-compare .scenario=${this.sheet.json} .consent=${this.consent} .opened=${this.comparison}
-      @open=${this.onScenario} @setting=${this.rememberAs("compare")}></gil-compare>`;
+      .capacity=${capacity} @open=${this.onScenario} @setting=${this.rememberAs("compare")}
+      @view=${this.rememberAs("compare_view")}></gil-compare>`;
   }
 
   protected renderChart(steppable = true): TemplateResult {

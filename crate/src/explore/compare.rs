@@ -51,6 +51,8 @@ pub struct Comparing {
     studies: Vec<Study>,
     /// The reader's own, once they have moved it.
     view: Option<View>,
+    /// The most changes that the charts keep between them, if not the usual.
+    pub capacity: Option<usize>,
 }
 
 impl Comparing {
@@ -75,7 +77,7 @@ impl Comparing {
                 Scenario { max_events: scenario.max_events.min(self.max_events), ..scenario.clone() };
             match old.iter().position(|study| *study.scenario() == scenario) {
                 Some(index) => old.swap_remove(index),
-                None => Study::with_capacity(scenario, DEFAULT_CAPACITY / MOST_RUNS),
+                None => Study::with_capacity(scenario, self.capacity.unwrap_or(DEFAULT_CAPACITY) / MOST_RUNS),
             }
         });
         self.studies = studies.collect();
@@ -223,8 +225,14 @@ impl Comparing {
         self.view = Some(change(self.view()).within(self.extent()));
     }
 
-    pub fn reset_view(&mut self) {
-        self.view = None;
+    /// What a link needs to restore the view, if anything.
+    pub fn view_setting(&self) -> Option<String> {
+        self.view.map(View::to_setting)
+    }
+
+    /// Goes to the view in a link's setting, or else to the opening view.
+    pub fn open_view(&mut self, setting: Option<&str>) {
+        self.view = setting.and_then(View::from_setting);
     }
 
     pub fn stack<'a>(&'a self, width: f64, theme: &'a Theme) -> Stack<'a> {

@@ -70,11 +70,12 @@ export class Embed extends Viewer {
   }
 
   protected override render(): TemplateResult {
-    const [panels, controls] = [panelsIn(this.settings), controlsIn(this.settings)];
+    const [panels, controls] = [panelsIn(this.opening.settings), controlsIn(this.settings)];
     const offered = this.sharedTabs.filter((tab) => tab.content);
     const tabs = [...new Set(panels)].flatMap((id) => offered.filter((tab) => tab.id === id));
     return html`<div class=${panels.includes("headline") ? "result" : "result plain"} aria-busy=${this.busy}>
         ${this.renderNotices()} ${titleView(this.sheet, this.inSection)} ${storyView(this.story, this.stale)}
+        ${panels.includes("compare") ? this.renderComparison(MOST_CHANGES) : nothing}
         ${this.renderChart(panels.includes("step"))}
         ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
       </div>

@@ -1,4 +1,4 @@
-/** The compared runs on one time axis, with the main chart's ways of moving about. */
+/** The compared runs on one time axis, with the main chart's ways of moving about. Emits `drawn`. */
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import type { CompareTable, Tooltip } from "#types";
@@ -36,6 +36,7 @@ export class CompareChart extends Part {
       const [width, height] = this.runs.draw(this.canvas, this.clientWidth, devicePixelRatio, isDark(this));
       Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
       this.showing = this.runs.view_text();
+      this.emit("drawn");
     });
   }
 

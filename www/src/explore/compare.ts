@@ -1,4 +1,4 @@
-/** Pinned runs beside the current one. Emits `open` with a run's scenario as JSON, and `setting` with its pair for a link. */
+/** Pinned runs beside the current one. Emits `open` with a run's scenario as JSON, and `setting` and `view` with its pairs for a link. */
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { ComparedRun, CompareTable, Diagnostic, Ratio } from "#types";
@@ -24,6 +24,8 @@ export class Compare extends Part {
   /** The reader has agreed to its raised `max_events`. */
   @property({ attribute: false }) consent = false;
   @property({ attribute: false }) opened?: Opened;
+  /** The most changes that its charts keep between them, if not the usual. */
+  @property({ attribute: false }) capacity?: number;
   @state() private table?: CompareTable;
   @state() private faults?: Diagnostic[];
   @state() private busy = false;
@@ -43,7 +45,7 @@ export class Compare extends Part {
 
   protected override firstUpdated(): void {
     this.whenRemoved(() => {
-      this.runner.stop();
+      this.runner.close();
       this.runs?.free();
     });
   }
@@ -56,6 +58,7 @@ export class Compare extends Part {
         runs.open("");
         runs.set_current(opened.scenario, this.consent);
         runs.open(opened.setting ?? "");
+        runs.open_view(opened.view);
       });
     } else if (this.setting && (changed.has("scenario") || changed.has("consent"))) {
       this.act(() => {});
@@ -68,7 +71,7 @@ export class Compare extends Part {
       if (!this.runs) {
         await loadExtras();
         if (this.removal.aborted) return;
-        this.runs ??= new ComparedRuns();
+        this.runs ??= new ComparedRuns(this.capacity);
       }
       this.runs.set_current(this.scenario, this.consent);
       action(this.runs);
@@ -77,10 +80,15 @@ export class Compare extends Part {
       const setting = this.runs.setting();
       if (setting !== this.setting) this.emit<string>("setting", setting);
       this.setting = setting;
+      this.tellView();
       this.runner.resume();
     } catch (thrown) {
       [this.faults, this.table] = [faultsIn(thrown), undefined];
     }
+  }
+
+  private tellView(): void {
+    this.emit<string | undefined>("view", this.runs?.view_setting());
   }
 
   private renderRun({ letter, json, pinned, current }: ComparedRun, index: number): TemplateResult {
@@ -113,7 +121,7 @@ export class Compare extends Part {
         </table>
       </div>
       ${notesView([[hint, ...notes].join(" ")])}
-      <gil-compare-chart .runs=${this.runs} .table=${this.table}></gil-compare-chart>`;
+      <gil-compare-chart .runs=${this.runs} .table=${this.table} @drawn=${this.tellView}></gil-compare-chart>`;
   }
 
   protected override render(): TemplateResult {

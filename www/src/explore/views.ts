@@ -8,6 +8,7 @@ import { faultText } from "../model.ts";
 export interface Opened {
   scenario: string;
   setting?: string;
+  view?: string;
 }
 
 export const faultsView = (faults?: Diagnostic[]): unknown =>

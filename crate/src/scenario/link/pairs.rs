@@ -65,7 +65,7 @@ impl Pairs {
         let pairs = split(plain.as_deref().unwrap_or(link.trim()));
         let mut pairs: Vec<_> = pairs.map(|(key, value)| (decoded(key), decoded(value))).collect();
         if let Some((_, last)) = pairs.last_mut() {
-            last.truncate(last.trim_end_matches(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).len());
+            last.truncate(without_punctuation(last).len());
         }
         Self(pairs)
     }
@@ -87,6 +87,14 @@ impl Pairs {
 fn split(link: &str) -> impl Iterator<Item = (&str, &str)> {
     let pairs = link.rsplit('#').next().unwrap_or_default().split('&');
     pairs.map(|pair| pair.trim_start_matches("amp;")).map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+}
+
+/// A value that is plain JSON keeps its closing bracket.
+fn without_punctuation(value: &str) -> &str {
+    let closing = [('{', '}'), ('[', ']')].into_iter().find(|(opening, _)| value.starts_with(*opening));
+    let is_kept =
+        |c: char| c.is_alphanumeric() || "-_".contains(c) || closing.is_some_and(|(_, last)| c == last);
+    value.trim_end_matches(|c| !is_kept(c))
 }
 
 fn decoded(text: &str) -> String {
