@@ -86,7 +86,7 @@ export async function measureControl(browser, url, scenario) {
     "new GIL": hasNewGil,
     "first pixels ms": rounded(first),
     "all done ms": rounded(last),
-    "within a frame": first <= 1000 / 60,
+    "within a frame": (hasNewGil ? last : first) <= 1000 / 60,
   };
 }
 

@@ -58,7 +58,9 @@ export class Chart extends Part {
     this.tip = undefined;
     this.stopped = false;
     this.emit<RunState>("story", { story: null, over: false });
-    this.runner.resume();
+    // A slider is answered within the frame, with as much of the view as has been run.
+    if (framing !== "hold") this.runner.resume();
+    else if (!this.runner.rush() && this.playground.has_reached_view()) this.draw();
   }
 
   /** What a link needs to bring this picture back. */

@@ -76,7 +76,7 @@ pub fn sweep(scenario: &Scenario, options: SweepOptions, settings: &Settings) ->
     let mut plan =
         settings.get("sweep").map(|text| SweepPlan::from_setting(text)).transpose()?.unwrap_or_default();
     if !options.vary.is_empty() {
-        let pairs = options.vary.iter().map(|pair| pair.rsplit_once('=').unwrap_or((pair, "")));
+        let pairs = options.vary.iter().map(|pair| pair.split_once('=').unwrap_or((pair, "")));
         plan.vary = pairs.map(|(path, values)| (path.to_owned(), values.to_owned())).collect();
     }
     if !options.figure.is_empty() {

@@ -18,6 +18,8 @@ pub const MOST_SEEDS: u32 = 100;
 pub const MOST_RUNS: usize = 20_000;
 /// Every point is checked before any is run, so their texts together must be quick to read.
 pub const MOST_BYTES: usize = 20_000_000;
+/// Each run keeps about seven for each group and client.
+pub const MOST_FIGURES: usize = 5_000_000;
 
 /// What to sweep, as it was typed. Whatever is left out gets a default that suits the scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,6 +136,7 @@ impl Sweep {
         let sizes = [
             (points, MOST_POINTS, "points"),
             (points * seeds as usize, MOST_RUNS, "runs"),
+            ((points * seeds as usize).saturating_mul(Metric::all(scenario).len()), MOST_FIGURES, "figures"),
             (bytes, MOST_BYTES, "bytes of scenarios"),
         ];
         if let Some((size, most, what)) = sizes.into_iter().find(|(size, most, _)| size > most) {

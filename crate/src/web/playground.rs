@@ -93,6 +93,11 @@ impl Playground {
         self.study.timeline().elapsed() as f64 / self.duration.max(1) as f64
     }
 
+    /// Whether a run that is still going has anything to show yet.
+    pub fn has_reached_view(&self) -> bool {
+        self.study.timeline().elapsed() as f64 > self.chart().view.from
+    }
+
     pub fn progress(&self) -> Option<String> {
         self.study.progress()
     }

@@ -6,7 +6,6 @@ import { Part } from "../element.ts";
 import { ComparedRuns, faultsIn, loadExtras } from "../extras.ts";
 import { Runner } from "../runner.ts";
 import { faultsView, notesView, type Opened } from "./views.ts";
-import "./compare-chart.ts";
 
 /** One seed cannot tell a smaller change from chance, so it is not marked as better or worse. */
 const NOTABLE = 1.05;
@@ -69,7 +68,7 @@ export class Compare extends Part {
   private async act(action: (runs: ComparedRuns) => void): Promise<void> {
     try {
       if (!this.runs) {
-        await loadExtras();
+        await Promise.all([loadExtras(), import("./compare-chart.ts")]);
         if (this.removal.aborted) return;
         this.runs ??= new ComparedRuns(this.capacity);
       }
