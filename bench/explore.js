@@ -16,10 +16,14 @@ export const controlCases = fs
   .map((file) => path.basename(file, ".json"))
   .map((name) => ({ name: `control, ${name}`, scenario: preset(name) }));
 
-export const sweepCases = [
-  { name: "sweep, 20 intervals by 1 to 5 busy threads", second: ["threads.cruncher.count", "1..5"] },
-  { name: "sweep, 20 intervals by 1 to 5 cores", second: ["machine.cores", "1..5"] },
-];
+/** The work grows as the interval shrinks, so the range decides the time. The wider is the Sweep tab's default. */
+export const sweepCases = ["500us..50ms", "100us..50ms", "10us..50ms"].map((range) => ({
+  name: `sweep, ${range}`,
+  vary: [
+    ["interpreter.switch_interval", `${range}/20`],
+    ["threads.cruncher.count", "1..5"],
+  ],
+}));
 
 /**
  * @param {import("@playwright/test").Browser} browser
@@ -43,7 +47,7 @@ async function opened(browser, url, scenario, settings = "") {
  */
 export async function measureControl(browser, url, scenario) {
   const page = await opened(browser, url, scenario);
-  /** @type {{ first: number, last: number }[]} */
+  /** @type {{ first: number, whole: number, last: number }[]} */
   const moves = [];
   for (let round = 0; round < ROUNDS; round++) {
     const move = await page.evaluate(
@@ -56,10 +60,13 @@ export async function measureControl(browser, url, scenario) {
         await new Promise(requestAnimationFrame);
         const listening = new AbortController();
         const start = performance.now();
-        /** @type {number[]} */
-        const draws = [];
-        const drawn = () =>
-          draws.push(context?.getImageData(0, 0, 1, 1) ? performance.now() - start : Number.NaN);
+        const times = { first: 0, whole: 0, last: 0 };
+        const drawn = () => {
+          context?.getImageData(0, 0, 1, 1);
+          times.last = performance.now() - start;
+          times.first ||= times.last;
+          if (/** @type {any} */ (chart).playground.report()) times.whole ||= times.last;
+        };
         chart.addEventListener("drawn", drawn, listening);
         await new Promise((over) => {
           chart.addEventListener(
@@ -71,7 +78,7 @@ export async function measureControl(browser, url, scenario) {
           slider.dispatchEvent(new Event("input", { bubbles: true }));
         });
         listening.abort();
-        return { first: draws[0], last: draws[draws.length - 1] };
+        return times;
       },
       round % 2 ? -1 : 1,
     );
@@ -81,12 +88,13 @@ export async function measureControl(browser, url, scenario) {
   await page.close();
   const { python = "3.14", refcounts } = scenario.interpreter ?? {};
   const hasNewGil = !refcounts && !/^(2\.\d|3\.[01]|.*t)$/.test(python);
-  const [first, last] = [median(moves.map((move) => move.first)), median(moves.map((move) => move.last))];
+  const [first, whole] = [median(moves.map((move) => move.first)), median(moves.map((move) => move.whole))];
   return {
     "new GIL": hasNewGil,
     "first pixels ms": rounded(first),
-    "all done ms": rounded(last),
-    "within a frame": (hasNewGil ? last : first) <= 1000 / 60,
+    "whole run ms": rounded(whole),
+    "with its comparison ms": rounded(median(moves.map((move) => move.last))),
+    "within a frame": (hasNewGil ? whole : first) <= 1000 / 60,
   };
 }
 
@@ -94,10 +102,10 @@ export async function measureControl(browser, url, scenario) {
  * Each round has a page of its own, so that it starts its workers and remembers no run.
  * @param {import("@playwright/test").Browser} browser
  * @param {string} url
- * @param {string[]} second
+ * @param {string[][]} vary
  */
-export async function measureSweep(browser, url, second) {
-  const plan = { vary: [["interpreter.switch_interval", "10us..50ms/20"], second], seeds: 5 };
+export async function measureSweep(browser, url, vary) {
+  const plan = { vary, seeds: 5 };
   const times = [];
   for (let round = 0; round < ROUNDS; round++) {
     const page = await opened(

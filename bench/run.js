@@ -126,8 +126,7 @@ try {
   }
   if (chosenSweeps.length) {
     const rows = [];
-    for (const { name, second } of chosenSweeps)
-      rows.push([name, await measureSweep(browser, site.url, second)]);
+    for (const { name, vary } of chosenSweeps) rows.push([name, await measureSweep(browser, site.url, vary)]);
     console.table(Object.fromEntries(rows));
   }
 } finally {

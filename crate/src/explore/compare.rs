@@ -18,14 +18,17 @@ const MOST_PINNED: usize = MOST_RUNS - 1;
 pub const VERSIONS: &str = "2.7,3.14,3.14t";
 const MOST_ROWS: usize = 12;
 
+/// A value, and its ratio to the first run's.
+type Cell = (String, Option<Ratio>);
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct CompareTable {
     pub runs: Vec<ComparedRun>,
     /// Each thing that differs, and its value in each run.
     pub differences: Vec<(String, Vec<String>)>,
-    /// Each figure, with its value in each run and its ratio to the first's.
-    pub figures: Vec<(String, Vec<(String, Option<Ratio>)>)>,
+    /// Each figure's label, and its cell for each run.
+    pub figures: Vec<(String, Vec<Cell>)>,
     pub notes: Vec<String>,
     pub can_pin: bool,
 }

@@ -21,8 +21,8 @@ fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
     let overridden = json!(scenario.machine.costs);
     let fields = Variable::all(scenario).into_iter();
     // The profile's own row stands for the costs that come with it.
-    let fields = fields
-        .filter(|field| !field.is_in_steps() && !(field.is_cost() && overridden[field.key()].is_null()));
+    let is_the_profiles = |field: &Variable| field.is_cost() && overridden[field.key()].is_null();
+    let fields = fields.filter(|field| !field.is_in_steps() && !is_the_profiles(field));
     let fact = |field: Variable| {
         let stands_alone = field.is_cost() || field.path.contains(".think");
         let is_detail = !stands_alone && !matches!(field.key(), "count" | "at");
