@@ -13,6 +13,7 @@ pub mod events;
 pub mod explain;
 pub mod explore;
 pub mod formats;
+mod order;
 pub mod plots;
 pub mod run;
 pub mod scenario;
@@ -20,5 +21,3 @@ mod sim;
 pub mod story;
 pub mod time;
 pub mod timeline;
-#[cfg(all(target_arch = "wasm32", feature = "page"))]
-pub mod web;

@@ -1,4 +1,4 @@
-/** Everything that crate/src/web exports, and the one way to load it. */
+/** Everything that crate/wasm exports, and the one way to load it. */
 import instantiate from "#bindings/bindings.js";
 import wasmFile from "#bindings/gilscope.wasm";
 

@@ -14,10 +14,10 @@ window.addEventListener("error", ({ error }) => {
   }
 });
 
-export async function launch(make: () => HTMLElement): Promise<void> {
+export async function launch(make: () => HTMLElement | Promise<HTMLElement>): Promise<void> {
   try {
     await init();
-    document.body.append(make());
+    document.body.append(await make());
   } catch (error) {
     explain(`${(error as Error).message}. Reload the page, and check that this browser allows WebAssembly.`);
   } finally {

@@ -2,7 +2,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Caption } from "#types";
-import { CensusReplay, type Plots } from "#wasm";
+import { CensusReplay, loadExtras, type Plots } from "./extras.ts";
 import { ReplayPanel } from "./replay-panel.ts";
 import { isDark, watchScreen } from "./screen.ts";
 
@@ -34,6 +34,7 @@ function plotView(caption: Caption): TemplateResult {
 export class PlotsPanel extends ReplayPanel {
   @state() private captions: Caption[] = [];
   @state() private isCurrent = false;
+  @state() private fault?: string;
   private replay?: CensusReplay;
   private plots?: Plots;
 
@@ -43,15 +44,19 @@ export class PlotsPanel extends ReplayPanel {
     this.isCurrent = false;
   }
 
-  protected override opened(): void {
-    if (this.isCurrent || this.replay) return;
-    const replay = new CensusReplay(this.chart.playground);
+  protected override async opened(): Promise<void> {
+    this.fault = await loadExtras().then(
+      () => undefined,
+      (error: Error) => error.message,
+    );
+    if (this.fault || !this.isReady || !this.isConnected || this.isCurrent || this.replay) return;
+    const replay = new CensusReplay(this.chart.playground.scenario_json());
     this.replay = replay;
     this.work(replay, () => {
       this.replay = undefined;
       this.plots?.free();
       this.plots = replay.into_plots();
-      this.captions = this.plots.captions();
+      this.captions = JSON.parse(this.plots.captions());
       this.isCurrent = true;
     });
   }
@@ -77,6 +82,7 @@ export class PlotsPanel extends ReplayPanel {
   }
 
   protected override render(): TemplateResult {
+    if (this.fault) return html`<p class="notice problem" role="alert">${this.fault}</p>`;
     return html`<div class=${this.isCurrent ? "plots" : "plots stale"} aria-busy=${!this.isCurrent}>
       ${this.captions.length ? this.captions.map(plotView) : html`<p>Replaying the run…</p>`}
     </div>`;

@@ -5,6 +5,7 @@ use super::lanes::{LABEL_MARGIN, NARROWEST_LABELLED, label_font};
 use super::look::Look;
 use super::surface::{Align, Corners, Font, Point, Rect, Surface};
 use crate::events::ThreadState;
+use crate::order;
 use crate::time::readable;
 use crate::timeline::{LaneId, Span};
 
@@ -71,7 +72,7 @@ impl Chart<'_> {
         }
         let mut notes: Vec<_> = self.timeline.cast().words.notes.iter().zip(1..).collect();
         notes.retain(|(note, _)| self.view.overlaps(note.at..note.at));
-        notes.sort_by_key(|(note, _)| note.at);
+        order::least_first(&mut notes, |(note, _)| note.at);
         let (row, mut free_from) = (self.layout.annotation, 0.0);
         for (nth, (note, number)) in notes.iter().enumerate() {
             let Some(lane) = note.thread.and_then(|thread| self.layout.home_of(thread)) else { continue };

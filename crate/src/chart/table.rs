@@ -10,6 +10,7 @@ use super::layout::Content;
 use super::legend::state_names;
 use super::look::doing;
 use crate::events::ThreadState;
+use crate::order;
 use crate::time::{Nanos, grouped, readable, three_digits};
 use crate::timeline::{LaneId, Mark, Tenant, Totals};
 
@@ -67,7 +68,7 @@ impl Chart<'_> {
         let times = self.times_of(threads, range);
         let mut states: Vec<_> =
             ThreadState::ALL.into_iter().zip(times).filter(|&(_, time)| time > 0).collect();
-        states.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
+        order::greatest_first(&mut states, |&(_, time)| time);
         let share =
             |(state, time)| format!("{}: {}", doing(state, has_gil)[0], percent(time, times.iter().sum()));
         states.into_iter().map(share).collect()

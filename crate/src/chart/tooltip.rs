@@ -13,6 +13,7 @@ use super::look::doing;
 use super::roster::Pool;
 use super::surface::Point;
 use crate::events::ThreadState;
+use crate::order;
 use crate::time::{Nanos, readable, three_digits};
 use crate::timeline::{LaneId, Mark, Span, Tenant};
 
@@ -139,7 +140,7 @@ impl Chart<'_> {
                 .map(|((class, subject), time)| (self.activity(id, class, subject), time))
                 .collect()
         };
-        times.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
+        order::greatest_first(&mut times, |&(_, time)| time);
         let largest = times.into_iter().filter(|&(_, time)| time > 0).take(MOST_LINES);
         largest.map(|(activity, time)| format!("{activity}: {}", readable(time))).collect()
     }

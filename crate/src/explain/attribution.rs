@@ -1,11 +1,11 @@
 //! The rules that give each instant of a wait one cause.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::cause::{Blame, CauseKind};
 use super::scene::{Cpu, Scene};
 use crate::events::{Event, Stage, ThreadId, ThreadState};
+use crate::order;
 use crate::time::Nanos;
 
 const MOST_SPANS: usize = 1_000;
@@ -99,7 +99,7 @@ impl Ledger {
     pub fn close(mut self) -> Vec<(Blame, Share)> {
         self.close_attempt(None);
         let longest_first = |shares: &mut Vec<(Blame, Share)>| {
-            shares.sort_unstable_by_key(|(blame, share)| (Reverse(share.time), *blame));
+            order::greatest_first(shares, |(_, share)| share.time);
         };
         let mut all = self.settled.into_iter().collect();
         longest_first(&mut all);

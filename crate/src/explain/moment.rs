@@ -6,6 +6,7 @@ use super::Script;
 use super::scene::{Cpu, GilScene, Progress, Scene};
 use crate::chart::look::doing;
 use crate::events::{CoreId, Role, Stage, ThreadId, ThreadState};
+use crate::order;
 use crate::scenario::{Access, Action, GilKind, Instruction};
 use crate::sim::Sim;
 use crate::time::Nanos;
@@ -134,7 +135,7 @@ impl Script {
         let queue = |core: Option<CoreId>| {
             let mut queue: Vec<ThreadId> =
                 threads().filter(|&thread| scene.thread(thread).cpu == Cpu::Queued(core)).collect();
-            queue.sort_unstable_by_key(|&thread| scene.thread(thread).queued_nth);
+            order::least_first(&mut queue, |&thread| scene.thread(thread).queued_nth);
             queue
         };
         let runs_python = |&thread: &ThreadId| {
@@ -183,7 +184,7 @@ impl Script {
         let waiting =
             scene.threads.iter().zip(0..).filter_map(|(own, thread)| Some((own.waiting?, own.gil?, thread)));
         let mut waiting: Vec<_> = waiting.collect();
-        waiting.sort_unstable();
+        order::least_first(&mut waiting, |&((nth, _), ..)| nth);
         for ((_, timeout), gil, thread) in waiting {
             gils[gil]
                 .waiters

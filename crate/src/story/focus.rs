@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Facts, counted};
 use crate::chart::{Annotation, View};
 use crate::events::ThreadState;
+use crate::order;
 use crate::scenario::GilKind;
 use crate::time::{Nanos, readable};
 use crate::timeline::{LaneId, Mark, Span};
@@ -25,7 +26,7 @@ pub struct Search {
 impl Search {
     /// A span as long as those that make up most of the time in `spans`.
     pub fn typical(&self, mut spans: Vec<Span>) -> Option<Span> {
-        spans.sort_by_key(Span::duration);
+        order::least_first(&mut spans, Span::duration);
         let mut remaining = spans.iter().map(Span::duration).sum::<Nanos>() / 2;
         let typical = spans.iter().map(Span::duration).find(|&length| {
             remaining = remaining.saturating_sub(length);

@@ -2,8 +2,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import type { Entry, Summary } from "#types";
-import { Scoreboard } from "#wasm";
 import { Part } from "../element.ts";
+import { loadExtras, Scoreboard } from "../extras.ts";
 import { launch } from "../launch.ts";
 import { Runner } from "../runner.ts";
 import { darkScheme, watchScreen } from "../screen.ts";
@@ -48,9 +48,9 @@ export class Accuracy extends Part {
   }
 
   private show(): void {
-    const next = (): Entry | null => this.board.entry(this.entries.length);
+    const next = (): Entry | null => JSON.parse(this.board.entry(this.entries.length));
     for (let entry = next(); entry; entry = next()) this.entries = [...this.entries, entry];
-    this.summary = this.board.summary();
+    this.summary = JSON.parse(this.board.summary());
   }
 
   protected override updated(): void {
@@ -131,4 +131,4 @@ export class Accuracy extends Part {
   }
 }
 
-await launch(() => document.createElement("gil-accuracy"));
+await launch(() => loadExtras().then(() => document.createElement("gil-accuracy")));

@@ -62,6 +62,6 @@ impl Agenda {
 }
 
 #[inline(never)]
-fn winner(group: &[u64; GROUP]) -> u64 {
-    group.iter().fold(u64::MAX, |least, &word| least.min(word))
+fn winner(&[a, b, c, d, e, f, g, h]: &[u64; GROUP]) -> u64 {
+    a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)))
 }

@@ -22,7 +22,6 @@ mod timers;
 mod wait_queue;
 mod wake;
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use agenda::{Agenda, NEVER};
@@ -40,6 +39,7 @@ pub use wait_queue::{WaitQueue, Woke};
 
 use super::random::Stream;
 use crate::events::{CoreId, Detail, Event, ThreadId};
+use crate::order;
 use crate::scenario::{Costs, Scheduler, WakeOrder};
 use crate::time::Nanos;
 
@@ -109,7 +109,7 @@ impl Kernel {
         let first_remote_slot = FIRST_CORE_SLOT + cores * SLOTS_PER_CORE;
         let end_slot = first_remote_slot + remote_threads.len();
         let mut unborn: Vec<ThreadId> = ids().rev().collect();
-        unborn.sort_by_key(|&thread| Reverse(specs[thread as usize].start));
+        order::greatest_first(&mut unborn, |&thread| specs[thread as usize].start);
         let mut jitter = Jitter::new(&costs, stream);
         let foreground = specs.iter().filter(|spec| !spec.background).count();
         let mut kernel = Self {

@@ -51,6 +51,7 @@ impl Os {
         self.kernel.borrow().threads[self.thread as usize].core
     }
 
+    #[inline]
     pub fn emit(&self, event: Event) {
         self.kernel.borrow_mut().emit(event);
     }

@@ -7,6 +7,7 @@ use crate::analysis::sentence::{Sentence, name, say};
 use crate::chart::{Annotation, View};
 use crate::controls::is_busy;
 use crate::events::ThreadState;
+use crate::order;
 use crate::scenario::UnshippedGil;
 use crate::story::baseline::Baseline;
 use crate::story::figures::{Figure, figure, longest_gil_wait, speed_change, time};
@@ -137,7 +138,7 @@ impl Topic for Redesign {
         }
         // A cure makes most waits short, and may leave a few long ones that would outweigh them.
         let mut waits = facts.spans(thread, ThreadState::WaitingGil, search);
-        waits.sort_by_key(|wait| wait.duration());
+        order::least_first(&mut waits, |wait| wait.duration());
         waits.truncate(waits.len() * 9 / 10 + 1);
         search.typical(waits).map(|wait| facts.ring_wait(wait))
     }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::analysis::Outcome;
-use crate::events::Sink;
-use crate::run::Run;
-use crate::scenario;
-use crate::time::{MILLISECOND, Nanos};
-use crate::timeline::Timeline;
+use gilscope::analysis::Outcome;
+use gilscope::events::Sink;
+use gilscope::run::Run;
+use gilscope::scenario;
+use gilscope::time::{MILLISECOND, Nanos};
+use gilscope::timeline::Timeline;
 
 /// Runs a scenario, and returns its `Report`.
 #[wasm_bindgen]

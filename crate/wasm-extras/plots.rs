@@ -1,13 +1,15 @@
-//! The plots of a playground's run, from a replay of their own.
+//! The plots of a run, from a replay of their own.
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::canvas::Canvas;
-use super::editing::plain;
-use super::playground::Playground;
-use crate::chart::Theme;
-use crate::plots::{Census, PLOTS, Results};
+use gilscope::canvas::Canvas;
+use gilscope::scenario::read;
+use serde_json::json;
+
+use crate::thrown;
+use gilscope::chart::Theme;
+use gilscope::plots::{Census, PLOTS, Results};
 
 #[wasm_bindgen]
 pub struct CensusReplay(Census);
@@ -15,8 +17,8 @@ pub struct CensusReplay(Census);
 #[wasm_bindgen]
 impl CensusReplay {
     #[wasm_bindgen(constructor)]
-    pub fn new(playground: &Playground) -> Self {
-        Self(Census::new(playground.scenario()))
+    pub fn new(scenario: &str) -> Result<Self, String> {
+        read(scenario).map(|scenario| Self(Census::new(&scenario))).map_err(thrown)
     }
 
     pub fn advance(&mut self, events: u32) -> bool {
@@ -34,8 +36,8 @@ pub struct Plots(Results);
 #[wasm_bindgen]
 impl Plots {
     /// A `Caption` for each plot.
-    pub fn captions(&self) -> Vec<JsValue> {
-        PLOTS.iter().map(|plot| plain(&plot.caption(&self.0))).collect()
+    pub fn captions(&self) -> String {
+        json!(PLOTS.iter().map(|plot| plot.caption(&self.0)).collect::<Vec<_>>()).to_string()
     }
 
     /// Returns the width and height that the canvas must be shown at to be sharp.

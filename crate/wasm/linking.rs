@@ -2,9 +2,9 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::editing::plain;
-use super::playground::Playground;
-use crate::scenario::link;
+use crate::editing::plain;
+use crate::playground::Playground;
+use gilscope::scenario::link;
 
 /// The link's `settings`, and `remarks` for its reader.
 #[wasm_bindgen]

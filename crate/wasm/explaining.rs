@@ -2,11 +2,11 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::editing::plain;
-use super::playground::Playground;
-use crate::chart::theme::{Theme, css};
-use crate::explain::{Inquiry, Place, Stepper, notable_wait};
-use crate::time::{self, Nanos};
+use crate::editing::plain;
+use crate::playground::Playground;
+use gilscope::chart::theme::{Theme, css};
+use gilscope::explain::{Inquiry, Place, Stepper, notable_wait};
+use gilscope::time::{self, Nanos};
 
 #[wasm_bindgen]
 impl Playground {

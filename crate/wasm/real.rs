@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::canvas::Canvas;
-use super::playground::Playground;
-use crate::chart::RecordedChart;
-use crate::formats::recording::Activity;
-use crate::time::Nanos;
-use crate::timeline::Lane;
+use crate::playground::Playground;
+use gilscope::canvas::Canvas;
+use gilscope::chart::RecordedChart;
+use gilscope::formats::recording::Activity;
+use gilscope::time::Nanos;
+use gilscope::timeline::Lane;
 
 #[wasm_bindgen]
 pub struct Recorded {

@@ -2,10 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::editing::plain;
-use super::playground::Playground;
-use crate::chart::{Selection, ThreadSpan};
-use crate::time::Nanos;
+use crate::editing::plain;
+use crate::playground::Playground;
+use gilscope::chart::{Selection, ThreadSpan};
+use gilscope::time::Nanos;
 
 #[wasm_bindgen]
 impl Playground {

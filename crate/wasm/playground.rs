@@ -3,13 +3,13 @@
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::canvas::Canvas;
-use super::editing::plain;
-use crate::chart::{Chart, Content, Layout, Pages, Theme, View, stretch_text};
-use crate::scenario::{self, Scenario};
-use crate::story::{Camera, Study};
-use crate::time::Nanos;
-use crate::timeline::DEFAULT_CAPACITY;
+use crate::editing::plain;
+use gilscope::canvas::Canvas;
+use gilscope::chart::{Chart, Content, Layout, Pages, Theme, View, stretch_text};
+use gilscope::scenario::{self, Scenario};
+use gilscope::story::{Camera, Study};
+use gilscope::time::Nanos;
+use gilscope::timeline::DEFAULT_CAPACITY;
 
 /// The part of the chart that a pointer is over.
 #[wasm_bindgen]
@@ -25,9 +25,9 @@ pub enum Region {
 #[wasm_bindgen]
 pub struct Playground {
     canvas: Canvas,
-    pub(super) study: Study,
-    pub(super) camera: Camera,
-    pub(super) pages: Pages,
+    pub(crate) study: Study,
+    pub(crate) camera: Camera,
+    pub(crate) pages: Pages,
     /// The most changes that a run's chart keeps.
     pub capacity: usize,
     duration: Nanos,
@@ -224,11 +224,11 @@ impl Playground {
         Layout::new(self.study.timeline().cast(), self.width, &self.pages)
     }
 
-    pub(super) fn scenario(&self) -> &Scenario {
+    pub(crate) fn scenario(&self) -> &Scenario {
         self.study.scenario()
     }
 
-    pub(super) fn chart(&self) -> Chart<'_> {
+    pub(crate) fn chart(&self) -> Chart<'_> {
         self.camera.chart(&self.study, self.layout(), self.theme)
     }
 }

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::playground::Playground;
+use crate::playground::Playground;
 
 #[wasm_bindgen]
 impl Playground {

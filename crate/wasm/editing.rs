@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-use crate::controls::Control;
-use crate::scenario::{self, Diagnostics, Scenario, link, presets};
-use crate::story::Sheet;
+use gilscope::controls::Control;
+use gilscope::scenario::{self, Diagnostics, Scenario, link, presets};
+use gilscope::story::Sheet;
 
-pub(super) fn plain(value: &impl Serialize) -> JsValue {
+pub(crate) fn plain(value: &impl Serialize) -> JsValue {
     value.serialize(&Serializer::json_compatible()).expect("the page's types are all plain data")
 }
 

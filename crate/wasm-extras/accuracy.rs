@@ -3,10 +3,10 @@
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::canvas::Canvas;
-use super::editing::plain;
-use crate::accuracy::{Entry, Plot, Summary, Survey};
-use crate::chart::Theme;
+use gilscope::accuracy::{Entry, Plot, Summary, Survey};
+use gilscope::canvas::Canvas;
+use gilscope::chart::Theme;
+use serde_json::json;
 
 #[wasm_bindgen]
 pub struct Scoreboard {
@@ -32,13 +32,13 @@ impl Scoreboard {
     }
 
     /// A `Summary`.
-    pub fn summary(&self) -> JsValue {
-        plain(&Summary::of(&self.survey))
+    pub fn summary(&self) -> String {
+        json!(Summary::of(&self.survey)).to_string()
     }
 
     /// An `Entry`, or null if that figure has not been predicted yet.
-    pub fn entry(&self, index: usize) -> JsValue {
-        plain(&Entry::of(&self.survey, index))
+    pub fn entry(&self, index: usize) -> String {
+        json!(Entry::of(&self.survey, index)).to_string()
     }
 
     pub fn figure_at(&self, x: f64, y: f64) -> Option<usize> {
