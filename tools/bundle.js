@@ -6,13 +6,14 @@
  */
 import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
+import { loadExtras } from "./extras.js";
 import { bindingsDir, installPackages } from "./toolchain.js";
 import { moduleDeclarations } from "./types.js";
 
 // Someone who runs Trunk directly has not been through our set-up.
 installPackages();
 const { build } = await import("esbuild");
+const { publishLessons } = await import("./lessons/publish.js");
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const release = process.env.TRUNK_PROFILE === "release";
@@ -93,13 +94,6 @@ async function linkScripts(page) {
   fs.writeFileSync(page, html.replace('content="screenshot.png"', `content="${picture}"`));
 }
 
-/** The module that was just built writes the JSON Schema, which saves a native build. */
-async function writeSchema() {
-  const extras = await import(pathToFileURL(path.join(bindingsDir, "extras.js")).href);
-  extras.initSync({ module: fs.readFileSync(path.join(bindingsDir, "extras.wasm")) });
-  fs.writeFileSync(path.join(site, extras.schema_name()), extras.schema_text());
-}
-
 takeBindings("gilscope-wasm", "bindings", "gilscope");
 takeBindings("gilscope-extras", "extras", "extras");
 workerScript = (await bundle("www/src/explore/worker.ts", { entryNames: "[name]-[hash]" })).script;
@@ -107,7 +101,10 @@ await bundle("www/module/gilscope.ts");
 await bundle("www/src/embed/gil-scope.ts");
 // A classic script, which another origin may load without CORS.
 await bundle("www/src/embed/gil-frame.ts", { format: "iife" });
-await writeSchema();
+const extras = await loadExtras();
+fs.writeFileSync(path.join(site, extras.schema_name()), extras.schema_text());
+const lessons = { outdir: path.join(site, "lessons"), entryNames: "[name]-[hash]" };
+publishLessons(extras, lessons.outdir, (await bundle("www/styles/course.css", lessons)).script);
 // The declarations cost a native build of the crate, which would slow every development build.
 if (release) fs.writeFileSync(path.join(site, "gilscope.d.ts"), moduleDeclarations());
 for (const page of fs.readdirSync(site).filter((name) => name.endsWith(".html"))) {

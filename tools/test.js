@@ -9,5 +9,6 @@ if (!executablePath) runPackage("@playwright/test", "playwright", ["install", "-
 run("cargo", ["test"]);
 run(process.execPath, ["--test", "--test-reporter=spec", "tests/python/scripts.test.js"]);
 trunk(["build", "--release"]);
+run(process.execPath, ["--test", "--test-reporter=spec", "tests/lessons/lessons.test.js"]);
 runPackage("@playwright/test", "playwright", ["test"]);
 npm(["run", "test:install"]);

@@ -54,6 +54,9 @@ fn main() -> io::Result<()> {
     declarations.visit::<gilscope::accuracy::Entry>();
     declarations.visit::<gilscope::formats::comparison::Comparison>();
     declarations.visit::<gilscope::formats::snippets::Snippet>();
+    declarations.visit::<gilscope::lesson::Passage>();
+    declarations.visit::<gilscope::lesson::Verdict>();
+    declarations.visit::<gilscope::lesson::Pointing>();
     declarations.visit::<gilscope::editor::Form>();
     declarations.visit::<gilscope::editor::Change>();
     declarations.visit::<gilscope::editor::Changed>();

@@ -13,6 +13,7 @@ pub mod events;
 pub mod explain;
 pub mod explore;
 pub mod formats;
+pub mod lesson;
 mod order;
 pub mod plots;
 pub mod run;

@@ -7,6 +7,7 @@ mod comparing;
 mod editor;
 mod exports;
 mod files;
+mod lessons;
 mod plots;
 mod snippets;
 

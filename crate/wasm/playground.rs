@@ -191,6 +191,12 @@ impl Playground {
         self.camera.setting()
     }
 
+    /// The first and last time on screen, in nanoseconds.
+    pub fn view_times(&self) -> Vec<f64> {
+        let View { from, to } = self.chart().view;
+        vec![from, to]
+    }
+
     /// The stretch of time on screen, in words.
     pub fn view_text(&self) -> String {
         let View { from, to } = self.chart().view;

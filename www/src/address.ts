@@ -7,6 +7,9 @@ export class Address {
   private pending?: { fragment: string; newEntry: boolean };
   private timer?: number;
 
+  /** Nothing is written unless `isOurs`: the address changes some time before the page hears of it. */
+  constructor(private readonly isOurs = (): boolean => true) {}
+
   /** Writes now if it may, and otherwise as soon as it may. */
   write(fragment: string, newEntry: boolean): void {
     this.pending = { fragment, newEntry: newEntry || Boolean(this.pending?.newEntry) };
@@ -21,7 +24,7 @@ export class Address {
   private flush(): void {
     const { pending } = this;
     this.pending = this.timer = undefined;
-    if (!pending || location.hash === `#${pending.fragment}`) return;
+    if (!pending || !this.isOurs() || location.hash === `#${pending.fragment}`) return;
     this.timer = window.setTimeout(() => this.flush(), GAP_MS);
     try {
       history[pending.newEntry ? "pushState" : "replaceState"](null, "", `#${pending.fragment}`);

@@ -7,7 +7,7 @@ import { keysView, tableView, tipView } from "./chart-views.ts";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
 import { Runner } from "./runner.ts";
-import { isDark, watchScreen } from "./screen.ts";
+import { isDark, watchScreen, zoomOf } from "./screen.ts";
 import { columnsOf, type Settings } from "./source.ts";
 
 /** What a new run does with the view: take a link's, hold the present one, or find its own. */
@@ -155,7 +155,8 @@ export class Chart extends Part {
   }
 
   private draw(): void {
-    const [width, height] = this.playground.draw(this.frame.clientWidth, devicePixelRatio, isDark(this));
+    const ratio = devicePixelRatio * zoomOf(this);
+    const [width, height] = this.playground.draw(this.frame.clientWidth, ratio, isDark(this));
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.showing = this.playground.view_text();
     this.description = this.playground.description();

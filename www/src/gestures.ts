@@ -1,5 +1,6 @@
 /** Turns mouse, touch and key input on the canvas into moves of the view. */
 import type { Playground, Region } from "#wasm";
+import { zoomOf } from "./screen.ts";
 
 export interface Point {
   x: number;
@@ -80,7 +81,8 @@ export class Gestures {
 
   private locate(event: MouseEvent): Point {
     const { left, top } = this.canvas.getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top };
+    const zoom = zoomOf(this.canvas);
+    return { x: (event.clientX - left) / zoom, y: (event.clientY - top) / zoom };
   }
 
   private down(event: PointerEvent): void {

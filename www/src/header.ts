@@ -31,6 +31,7 @@ export class Header extends Part {
     return html`<header>
       <span class="brand"><img src="icon.svg" alt="" width="22" height="22" />gilscope</span>
       <nav>
+        <a class="lessons" href="lessons/index.html">Lessons</a>
         <button type="button" class="menu" popovertarget="examples">Examples</button>
         <div id="examples" popover>${[...this.examples].map((group) => this.renderGroup(...group))}</div>
       </nav>

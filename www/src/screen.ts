@@ -16,6 +16,9 @@ export function forceTheme(element: HTMLElement, theme: string | undefined): voi
   forcedThemes.dispatchEvent(new Event("change"));
 }
 
+/** How much CSS `zoom` enlarges an element, as in a presentation. Older browsers do not say. */
+export const zoomOf = (element: Element): number => element.currentCSSZoom ?? 1;
+
 /** The ratio changes with the browser's zoom, and between screens. */
 function watchPixelRatio(changed: () => void, signal?: AbortSignal): void {
   const again = (): void => {

@@ -15,9 +15,16 @@ export interface Opening {
   remarks: string[];
 }
 
+export const lessonIn = (link: string): string | undefined =>
+  link_extras(link).settings.lesson?.toLowerCase();
+
+/** A lesson's link has no sheet unless it was edited: the lesson brings its own. */
 export function openLink(link: string): Opening {
+  const extras: Opening = link_extras(link);
+  const { lesson } = extras.settings;
+  if (lesson !== undefined && !link_holds_scenario(link)) return extras;
   const reading = readLink(link);
-  return reading.sheet ? { ...reading, ...link_extras(link) } : { ...reading, settings: {}, remarks: [] };
+  return reading.sheet ? { ...reading, ...extras } : { ...reading, settings: { lesson }, remarks: [] };
 }
 
 const openJson = (json: string): Opening => ({ ...readJson(json), settings: {}, remarks: [] });
@@ -40,16 +47,18 @@ async function openFile(url: string): Promise<Opening> {
 
 /** The first that is given counts. */
 export interface Source {
+  lesson?: string;
   link?: string;
   /** A file's address. */
   src?: string;
   json: string;
 }
 
-export async function openSource({ link, src, json }: Source): Promise<Opening> {
+export async function openSource({ lesson, link, src, json }: Source): Promise<Opening> {
+  if (lesson !== undefined) return { settings: { lesson }, remarks: [] };
   // A bare address opens an example, which no author who gives a link can mean.
   if (link !== undefined)
-    return link_holds_scenario(link) ? openLink(link) : refusal('Its link has no "#s=".');
+    return link_holds_scenario(link) || lessonIn(link) ? openLink(link) : refusal('Its link has no "#s=".');
   return src === undefined ? openJson(json) : openFile(src);
 }
 

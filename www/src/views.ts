@@ -30,13 +30,17 @@ export function phrase({ style, text }: Phrase): TemplateResult | string {
   return style === "code" ? html`<code>${text}</code>` : text.replace(BEFORE_UNIT, "\u00a0");
 }
 
+export function figuresView(story: Story | undefined): TemplateResult {
+  return html`<ul class="figures" aria-label="Figures">
+    ${story?.figures.map(({ value, label }) => html`<li><strong>${value}</strong> <span title=${label}>${label}</span></li>`)}
+  </ul>`;
+}
+
 /** A `stale` story is the last run's, kept in place while the next is worked out. */
 export function storyView(story: Story | undefined, stale: boolean): TemplateResult {
   return html`<div class=${stale ? "story stale" : "story"}>
     <p id="sentence" dir="auto">${story?.sentence.map(phrase)}</p>
-    <ul class="figures" aria-label="Figures">
-      ${story?.figures.map(({ value, label }) => html`<li><strong>${value}</strong> <span title=${label}>${label}</span></li>`)}
-    </ul>
+    ${figuresView(story)}
   </div>`;
 }
 

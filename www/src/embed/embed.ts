@@ -4,7 +4,7 @@ import { customElement, state } from "lit/decorators.js";
 import type { Report } from "#types";
 import type { RunState } from "../chart.ts";
 import { faultText } from "../model.ts";
-import { fragmentOf, type Opening } from "../source.ts";
+import { fragmentOf, type Opening, type Settings } from "../source.ts";
 import { Viewer } from "../viewer.ts";
 import { storyView, titleView } from "../views.ts";
 import { controlsIn, panelsIn, withoutOptions } from "./options.ts";
@@ -20,7 +20,7 @@ export class Embed extends Viewer {
   site?: string;
   /** It sits in a section of a page that has its own first heading. */
   inSection = false;
-  @state() private pageFragment?: string;
+  @state() protected pageFragment?: string;
 
   /** What is on screen, with the reader's edits. */
   get current(): Opening {
@@ -49,7 +49,11 @@ export class Embed extends Viewer {
 
   protected override record(): void {
     if (this.removal.aborted) return;
-    this.pageFragment = `#${fragmentOf(this.sheet, withoutOptions(this.shown))}`;
+    this.pageFragment = `#${this.linkTo(withoutOptions(this.shown))}`;
+  }
+
+  protected linkTo(settings: Settings): string {
+    return fragmentOf(this.sheet, settings);
   }
 
   protected override onStory(event: CustomEvent<RunState>): void {
@@ -94,7 +98,12 @@ export function problemNotice(message: string): HTMLElement {
 }
 
 /** An embed, or a notice of why there can be none: another scenario would not be what its author meant. */
-export function embedOf(opening: Opening, site: string | undefined): Embed | HTMLElement {
+export async function embedOf(opening: Opening, site: string | undefined): Promise<Embed | HTMLElement> {
+  if (opening.settings.lesson !== undefined) {
+    if (site === undefined)
+      return problemNotice("A lesson needs the site attribute, to say where it is served from.");
+    return (await import("../lesson/open.ts")).openLesson(opening, site);
+  }
   if (opening.sheet) return Object.assign(new Embed(), { opening, site });
   return problemNotice(
     ["This chart could not be opened.", ...(opening.faults ?? []).map(faultText)].join("\n"),

@@ -8,7 +8,7 @@ import { Embed, embedOf, problemNotice } from "./embed.ts";
 import { siteBesideScript } from "./site.ts";
 import { shadowStyles } from "./styles.ts";
 
-const SOURCES = ["link", "src"];
+const SOURCES = ["lesson", "link", "src"];
 /** These overrule a link's pairs of the same names. */
 const OPTIONS = ["controls", "panels", "view", "theme"];
 
@@ -86,8 +86,8 @@ export class GilScope extends HTMLElement {
 
   get #source(): Source {
     if (this.#json !== undefined) return { json: this.#json };
-    const [link, src] = SOURCES.map((name) => this.getAttribute(name) ?? undefined);
-    return { link, src, json: (this.querySelector("script") ?? this).textContent ?? "" };
+    const [lesson, link, src] = SOURCES.map((name) => this.getAttribute(name) ?? undefined);
+    return { lesson, link, src, json: (this.querySelector("script") ?? this).textContent ?? "" };
   }
 
   #showPlaceholder(): void {

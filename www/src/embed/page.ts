@@ -15,11 +15,13 @@ function reportHeight(): void {
   parent.postMessage({ subject: HEIGHT, height }, "*");
 }
 
-function followAddress(): HTMLElement {
-  const opening = openLink(location.hash);
-  const shown = embedOf(opening, new URL(".", location.href).href);
+async function followAddress(): Promise<HTMLElement> {
+  const link = location.hash;
+  const opening = openLink(link);
+  const shown = await embedOf(opening, new URL(".", location.href).href);
+  if (link !== location.hash) return main;
   forceTheme(document.documentElement, opening.settings.theme);
-  document.title = shown instanceof Embed ? `${opening.sheet?.title} · gilscope` : "gilscope";
+  document.title = shown instanceof Embed ? `${shown.opening.sheet?.title} · gilscope` : "gilscope";
   main.replaceChildren(shown);
   return main;
 }

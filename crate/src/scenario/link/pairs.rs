@@ -7,6 +7,7 @@ use serde::Serialize;
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const SCENARIO: &str = "s";
+const LESSON: &str = "lesson";
 /// The version comes last, and this before any settings, so that a cut among them shows.
 const MORE: &str = "more";
 const MAKER: &str = "v";
@@ -59,8 +60,9 @@ impl Pairs {
     /// Undoes what chats, mail and HTML do to a link.
     pub fn of(link: &str) -> Self {
         let layers = std::iter::successors(Some(link.trim().to_owned()), |link| Some(decoded(link)));
-        let is_plain =
-            |link: &String| split(link).any(|(key, value)| key == SCENARIO && !value.contains('%'));
+        let is_plain = |link: &String| {
+            split(link).any(|(key, value)| [SCENARIO, LESSON].contains(&key) && !value.contains('%'))
+        };
         let plain = layers.take(MOST_ENCODINGS + 1).find(is_plain);
         let pairs = split(plain.as_deref().unwrap_or(link.trim()));
         let mut pairs: Vec<_> = pairs.map(|(key, value)| (decoded(key), decoded(value))).collect();

@@ -1,0 +1,160 @@
+/** What a lesson does: it follows the reader's edits, and its phrases point at the chart or change it. */
+import { query, state } from "lit/decorators.js";
+import type { Sheet } from "#types";
+import type { Framing, RunState } from "../chart.ts";
+import { Embed } from "../embed/embed.ts";
+import { faultsIn, loadExtras } from "../extras.ts";
+import { readJson } from "../model.ts";
+import { watchScreen } from "../screen.ts";
+import { fragmentOf, type Settings } from "../source.ts";
+import type { Change, Lesson, Reading } from "./lesson.ts";
+import { define, phraseOf } from "./phrases.ts";
+import { changed, Reader } from "./reader.ts";
+
+/** A scroll shorter than this leaves the phrase that caused it in sight. */
+const FAR_SCROLL = 200;
+
+export abstract class Operable extends Embed {
+  declare site: string;
+  lesson!: Lesson;
+  /** The lesson's scenario, without the reader's edits. */
+  own!: Sheet;
+  /** The last one made, which is of an earlier scenario unless `fresh`. */
+  @state() protected reading!: Reading;
+  @state() protected fresh = false;
+  @state() protected problem?: string;
+  /** The phrase that the page has scrolled away from, to show the chart. */
+  @state() protected away?: HTMLElement;
+  @query(".bench") private bench!: HTMLElement;
+  private reader!: Reader;
+  /** The phrase whose spans stay lit. */
+  private pinned?: HTMLElement;
+
+  protected get edited(): boolean {
+    return this.sheet.json !== this.own.json;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.reader) return;
+    this.fresh = !this.edited;
+    this.reading = this.lesson.reading;
+    this.reader = new Reader(this.lesson, (reading) => this.onReading(reading));
+    this.whenRemoved(() => this.reader.close());
+  }
+
+  protected override async firstUpdated(): Promise<void> {
+    const { bench } = this;
+    watchScreen(bench, () => bench.style.setProperty("--height", `${bench.offsetHeight}px`), this.removal);
+    await super.firstUpdated();
+  }
+
+  /** A link holds the scenario only if the reader has edited it. */
+  protected override linkTo(settings: Settings): string {
+    const { id, view } = this.lesson;
+    if (this.edited) return fragmentOf(this.sheet, { ...settings, lesson: id });
+    const rest = { ...settings, lesson: undefined, view: settings.view === view ? undefined : settings.view };
+    const link = `lesson=${id}`;
+    return Object.values(rest).some(Boolean) ? fragmentOf({ ...this.own, link }, rest) : link;
+  }
+
+  protected override run(framing: Framing): void {
+    this.reader.stop();
+    this.pin(undefined);
+    this.problem = undefined;
+    this.fresh = !this.edited;
+    if (this.fresh) this.reading = this.lesson.reading;
+    super.run(framing);
+  }
+
+  protected override onStory(event: CustomEvent<RunState>): void {
+    super.onStory(event);
+    if (!this.busy) this.reader.read(this.sheet.json).catch((error) => this.complain(error));
+  }
+
+  protected onReading(reading: Reading): void {
+    [this.reading, this.fresh] = [reading, true];
+    this.light(this.pinned, true);
+  }
+
+  private complain(thrown: unknown): void {
+    this.problem = faultsIn(thrown)[0].message;
+  }
+
+  protected show(json: string): void {
+    const { sheet } = readJson(json);
+    const view = json === this.own.json ? this.lesson.view : undefined;
+    if (sheet) this.edit(sheet, undefined, { open: { view } });
+  }
+
+  protected readonly reset = (): void => this.show(this.own.json);
+
+  protected readonly change = async (change: Change): Promise<void> => {
+    try {
+      await loadExtras();
+      if (!this.removal.aborted) this.show(changed(this.sheet.json, change));
+    } catch (thrown) {
+      this.complain(thrown);
+    }
+  };
+
+  protected pin(phrase: HTMLElement | undefined): void {
+    this.pinned?.classList.remove("lit");
+    phrase?.classList.add("lit");
+    this.pinned = phrase;
+  }
+
+  /** Only a phrase that was pressed may `move` the view to its spans. */
+  protected light(phrase: HTMLElement | null | undefined, move = false): void {
+    const { playground } = this.chart;
+    const pointer = phrase?.dataset.point;
+    const { spans = [], view } = (pointer && this.reader.point(pointer, playground.view_times())) || {};
+    if (view && move) {
+      playground.open_view(view);
+      this.record();
+    }
+    this.chart.highlight(view && !move && spans.length > 1 ? [] : spans);
+  }
+
+  protected onHover(event: Event): void {
+    const phrase = phraseOf(event);
+    if (!phrase?.dataset.point || this.removal.aborted) return;
+    this.light(["pointerout", "focusout"].includes(event.type) ? this.pinned : phrase);
+  }
+
+  protected onPress(event: Event): void {
+    const phrase = phraseOf(event);
+    if (!phrase) return;
+    if (phrase.dataset.term) {
+      define(phrase, this.lesson, this.site);
+      return;
+    }
+    const { runs, challenge } = this.lesson;
+    if (phrase.dataset.try) this.change(runs[phrase.dataset.try]);
+    else {
+      if (phrase.closest("gil-challenge") && this.sheet.json !== challenge.scenario)
+        this.show(challenge.scenario);
+      this.pin(phrase);
+      this.light(phrase, true);
+    }
+    if (!this.chartFollows) this.bringChart(phrase);
+  }
+
+  /** Beside the text it stays in view, unless a frame as tall as the lesson leaves the scrolling to its host. */
+  private get chartFollows(): boolean {
+    const beside = getComputedStyle(this.bench).position === "sticky";
+    return beside && document.documentElement.scrollHeight > innerHeight;
+  }
+
+  private bringChart(phrase: HTMLElement): void {
+    const { top } = phrase.getBoundingClientRect();
+    this.chart.querySelector("canvas")?.scrollIntoView({ block: "nearest" });
+    this.away = Math.abs(phrase.getBoundingClientRect().top - top) > FAR_SCROLL ? phrase : undefined;
+  }
+
+  protected goBack(): void {
+    this.away?.scrollIntoView({ block: "center" });
+    this.away?.focus({ preventScroll: true });
+    this.away = undefined;
+  }
+}
