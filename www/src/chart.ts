@@ -155,7 +155,7 @@ export class Chart extends Part {
   }
 
   private draw(): void {
-    const ratio = devicePixelRatio * zoomOf(this);
+    const ratio = devicePixelRatio * Math.max(1, zoomOf(this));
     const [width, height] = this.playground.draw(this.frame.clientWidth, ratio, isDark(this));
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.showing = this.playground.view_text();

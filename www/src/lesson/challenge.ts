@@ -1,4 +1,4 @@
-/** Predict, then try. Emits `try` to put the challenge's scenario on the chart. */
+/** Predict, then try. Emits `try` to put the challenge's scenario on the chart, with whether it was tried before. */
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { classMap } from "lit/directives/class-map.js";
@@ -47,7 +47,7 @@ export class ChallengeView extends Part {
     const ready = this.guess !== undefined || this.aloud;
     const run = (): void => {
       this.tried = true;
-      this.emit("try");
+      this.emit<boolean>("try", Boolean(this.result));
     };
     const hint = ready ? "Or set the controls yourself." : "Pick an answer first.";
     return html`<fieldset>

@@ -27,6 +27,10 @@ export abstract class Operable extends Embed {
   @state() protected away?: HTMLElement;
   @query(".bench") private bench!: HTMLElement;
   private reader!: Reader;
+  /** A reader who scrolls back needs no button. */
+  private readonly sight = new IntersectionObserver((entries) => {
+    if (entries.at(-1)?.isIntersecting) this.away = undefined;
+  });
   /** The phrase whose spans stay lit. */
   private pinned?: HTMLElement;
 
@@ -40,7 +44,10 @@ export abstract class Operable extends Embed {
     this.fresh = !this.edited;
     this.reading = this.lesson.reading;
     this.reader = new Reader(this.lesson, (reading) => this.onReading(reading));
-    this.whenRemoved(() => this.reader.close());
+    this.whenRemoved(() => {
+      this.reader.close();
+      this.sight.disconnect();
+    });
   }
 
   protected override async firstUpdated(): Promise<void> {
@@ -140,6 +147,13 @@ export abstract class Operable extends Embed {
     if (!this.chartFollows) this.bringChart(phrase);
   }
 
+  /** The first try's outcome appears under its button, which must stay in view. */
+  protected onTry({ target, detail: again }: CustomEvent<boolean>): void {
+    this.show(this.lesson.challenge.scenario);
+    const button = (target as Element).querySelector("button");
+    if (again && button && !this.chartFollows) this.bringChart(button);
+  }
+
   /** Beside the text it stays in view, unless a frame as tall as the lesson leaves the scrolling to its host. */
   private get chartFollows(): boolean {
     const beside = getComputedStyle(this.bench).position === "sticky";
@@ -150,6 +164,8 @@ export abstract class Operable extends Embed {
     const { top } = phrase.getBoundingClientRect();
     this.chart.querySelector("canvas")?.scrollIntoView({ block: "nearest" });
     this.away = Math.abs(phrase.getBoundingClientRect().top - top) > FAR_SCROLL ? phrase : undefined;
+    this.sight.disconnect();
+    if (this.away) this.sight.observe(this.away);
   }
 
   protected goBack(): void {

@@ -96,7 +96,7 @@ export class LessonView extends Operable {
     const verdicts = this.fresh ? this.reading.verdicts.slice(prose.length) : [];
     const attempt = html`${this.heading("Predict, then try")}
       <gil-challenge .challenge=${challenge} .verdicts=${verdicts} .aloud=${this.slide !== undefined}
-        @try=${() => this.show(challenge.scenario)}></gil-challenge>`;
+        @try=${this.onTry}></gil-challenge>`;
     const ending = html`${this.heading("In real code")}${passage(this.linked(advice))}
       <div class="sources">${passage(sources)}</div>`;
     return html`<div class="lesson" @click=${this.onPress} @keydown=${pressPhrase} @pointerover=${this.onHover}
