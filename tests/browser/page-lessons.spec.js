@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { chart, field, open, pixels, settled, test, view } from "./page-helpers.js";
+import { chart, field, open, pixels, scenarioIn, settled, test, view } from "./page-helpers.js";
 
 const title = (page) => page.getByRole("heading", { level: 1 });
 const phrase = (page, name) => page.getByRole("button", { name, exact: true });
@@ -62,6 +62,7 @@ test("figures follow an edit, and untrue text steps aside for the findings", asy
   await expect(page.locator(".instead #sentence")).toContainText("worker");
 
   await expect(page).toHaveURL(/#s=1\..*&lesson=ownership/);
+  await expect.poll(() => scenarioIn(page.url()).interpreter?.python).toBe("3.14t");
   await page.reload();
   await phrase(page, "Go back to the lesson's run").click();
   await expect(prose(page)).toContainText("So 2 threads take", SHOWN);
