@@ -76,9 +76,9 @@ proptest! {
     #[test]
     fn any_run_is_drawn_and_its_gil_use_agrees_with_the_report(config in any_scenario()) {
         let (results, report) = (results(&config), run(&config));
-        for plot in 0..PLOTS.len() {
-            let Caption { summary, table, .. } = PLOTS[plot].caption(&results);
-            let all = format!("{summary} {table:?} {}", svg(&results, plot, 310.0));
+        for (index, plot) in PLOTS.iter().enumerate() {
+            let Caption { summary, table, .. } = plot.caption(&results);
+            let all = format!("{summary} {table:?} {}", svg(&results, index, 310.0));
             prop_assert!(!all.contains("NaN") && table.iter().all(|row| row.len() == table[0].len()));
         }
         let summary = PLOTS[1].caption(&results).summary;

@@ -35,6 +35,19 @@ fn the_further_cases_get_no_worse() {
     assert!(score.in_band >= 0.8 && score.median_error <= 0.04);
 }
 
+/// No cost was fitted to these. Each carries the costs that the calibration script measured on its machine.
+#[test]
+fn calibration_carries_the_model_to_another_machine() {
+    let cases = include_str!("../reference/other-machine.json");
+    let calibrated = score(cases);
+    assert_eq!(calibrated.figures, 50);
+    assert!(calibrated.in_band >= 0.75 && calibrated.median_error <= 0.06 && calibrated.worst_factor <= 2.0);
+
+    let mut cases: Vec<serde_json::Value> = serde_json::from_str(cases).unwrap();
+    cases.iter_mut().for_each(|case| case["scenario"]["machine"]["costs"] = json!({}));
+    assert!(score(&json!(cases).to_string()).worst_factor > 10.0);
+}
+
 /// A case that takes exactly 100 ms, said to have been measured as `runs`.
 fn case(runs: &[f64]) -> serde_json::Value {
     let threads = json!([{"name": "a", "steps": [{"python": "100ms"}]}]);

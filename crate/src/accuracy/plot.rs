@@ -164,7 +164,7 @@ impl<'a> Plot<'a> {
         self.theme.tenant(Tenant::leading(figure.set))
     }
 
-    /// Sets differ in shape as well as colour: discs, then diamonds.
+    /// Sets differ in shape as well as colour: discs, diamonds, then triangles.
     fn draw_point(
         &self,
         surface: &mut dyn Surface,
@@ -173,7 +173,7 @@ impl<'a> Plot<'a> {
         radius: f64,
         ring: Option<Color>,
     ) {
-        let (corners, stretch) = if figure.set == 0 { (20, 1.0) } else { (4, 1.3) };
+        let (corners, stretch) = [(20, 1.0), (4, 1.3), (3, 1.45)][figure.set.min(2)];
         let mut paint = |radius: f64, color| {
             let corner = |index| {
                 let (sin, cos) = (TAU * f64::from(index) / f64::from(corners)).sin_cos();

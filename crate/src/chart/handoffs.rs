@@ -2,6 +2,7 @@
 
 use super::Chart;
 use super::glyphs::slanted_arrow;
+use super::legend::Symbol;
 use super::surface::Surface;
 use crate::events::ThreadState;
 use crate::time::Nanos;
@@ -11,7 +12,8 @@ use crate::timeline::{LaneId, Mark, Span, Tenant};
 const ROOM: f64 = 12.0;
 
 impl Chart<'_> {
-    pub(super) fn draw_handoffs(&self, surface: &mut dyn Surface) {
+    pub(super) fn draw_handoffs(&self, surface: &mut dyn Surface) -> Option<Symbol> {
+        let mut drawn = None;
         let (view, room) = (self.view.range(), self.time_across(ROOM));
         for (id, row) in self.layout.lanes().filter(|(id, _)| matches!(id, LaneId::Gil(_))) {
             let lane = self.timeline.lane(id);
@@ -29,9 +31,11 @@ impl Chart<'_> {
                 // A GIL that lay free, with its taker not yet waiting, was not handed over.
                 if clear && giver.subject != taker.subject && self.was_awaited(giver, taker) {
                     self.draw_handoff(surface, giver, taker);
+                    drawn = Some(Symbol::HandOff);
                 }
             }
         }
+        drawn
     }
 
     fn was_awaited(&self, giver: Span, taker: Span) -> bool {

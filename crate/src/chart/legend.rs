@@ -84,8 +84,18 @@ impl Chart<'_> {
         (entries, y + 16.0)
     }
 
-    pub(super) fn draw_legend(&self, surface: &mut dyn Surface, symbols: &[(Symbol, &'static str)]) {
-        for Entry { symbol, words, swatch } in self.legend(surface, symbols).0 {
+    /// The protocol's fine detail keeps its room, but is listed only while some of it is `drawn`.
+    pub(super) fn draw_legend(
+        &self,
+        surface: &mut dyn Surface,
+        symbols: &[(Symbol, &'static str)],
+        drawn: &[Symbol],
+    ) {
+        let is_fine =
+            |symbol| matches!(symbol, Symbol::HandOff | Symbol::Mark(Mark::Timeout | Mark::Acknowledged));
+        let listed =
+            symbols.iter().copied().filter(|&(symbol, _)| !is_fine(symbol) || drawn.contains(&symbol));
+        for Entry { symbol, words, swatch } in self.legend(surface, &listed.collect::<Vec<_>>()).0 {
             let centre = swatch.right - 5.0;
             match symbol {
                 Symbol::State(state) => {

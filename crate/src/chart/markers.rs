@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Chart;
 use super::glyphs::{self, arrow, name};
 use super::layout::Layout;
+use super::legend::Symbol;
 use super::surface::{Align, Corners, Font, Rect, Surface};
 use crate::events::ThreadState;
 use crate::time::Nanos;
@@ -25,8 +26,9 @@ pub struct Annotation {
 }
 
 impl Chart<'_> {
-    pub(super) fn draw_marks(&self, surface: &mut dyn Surface) {
-        let mut named = false;
+    /// Returns the routine markers that there was room for.
+    pub(super) fn draw_marks(&self, surface: &mut dyn Surface) -> Vec<Symbol> {
+        let (mut named, mut drawn) = (false, Vec::new());
         for (pool, _, lane) in self.layout.pools() {
             self.draw_mishaps(surface, pool.threads.clone(), lane);
         }
@@ -37,26 +39,36 @@ impl Chart<'_> {
             if requests.count_in(self.view.range()) as f64 * ARROW_ROOM <= lane.width() {
                 self.draw_drop_requests(surface, thread, lane, &mut named);
             }
-            self.draw_routine(surface, thread, Mark::Timeout, lane);
-            self.draw_routine(surface, thread, Mark::Acknowledged, lane);
+            for mark in [Mark::Timeout, Mark::Acknowledged] {
+                drawn.extend(self.draw_routine(surface, thread, mark, lane));
+            }
             self.draw_mishaps(surface, thread..thread + 1, lane);
         }
+        drawn
     }
 
     /// These are drawn only where they are few, and clear of the hand-over that they belong to.
-    fn draw_routine(&self, surface: &mut dyn Surface, thread: usize, mark: Mark, row: Rect) {
+    fn draw_routine(
+        &self,
+        surface: &mut dyn Surface,
+        thread: usize,
+        mark: Mark,
+        row: Rect,
+    ) -> Option<Symbol> {
         let (marks, lane) = (self.timeline.marks(thread, mark), self.timeline.lane(LaneId::Thread(thread)));
         if marks.count_in(self.view.range()) as f64 * 2.0 * GLYPH_ROOM > row.width() {
-            return;
+            return None;
         }
-        let room = self.time_across(GLYPH_ROOM * 0.75);
+        let (room, mut drawn) = (self.time_across(GLYPH_ROOM * 0.75), None);
         for at in marks.spaced(self.view.range(), room) {
             if lane.totals_in(at.saturating_sub(room)..at + room)[ThreadState::Holding as usize] == 0 {
                 // The other edge is the drop request's, and the middle is the label's.
                 let edge = if self.is_holder_above(thread, at, row) { row.bottom } else { row.top };
                 glyphs::draw(surface, mark, (self.x_of(at as f64), edge), self.theme);
+                drawn = Some(Symbol::Mark(mark));
             }
         }
+        drawn
     }
 
     fn is_holder_above(&self, thread: usize, at: Nanos, lane: Rect) -> bool {

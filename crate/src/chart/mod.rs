@@ -71,10 +71,10 @@ impl Chart<'_> {
         if let Some(annotation) = self.annotation {
             self.draw_annotation(surface, annotation);
         }
-        self.draw_handoffs(surface);
-        self.draw_marks(surface);
+        let mut drawn = Vec::from_iter(self.draw_handoffs(surface));
+        drawn.extend(self.draw_marks(surface));
         self.draw_overlay(surface);
-        self.draw_legend(surface, &self.symbols());
+        self.draw_legend(surface, &self.symbols(), &drawn);
         self.draw_notes(surface);
     }
 

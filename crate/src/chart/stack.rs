@@ -73,6 +73,7 @@ impl<'a> Stack<'a> {
     pub fn draw(&self, surface: &mut dyn Surface) {
         let Some(whole) = self.whole() else { return };
         whole.draw_axis(surface);
+        let mut drawn = Vec::new();
         for (title, chart) in &self.runs {
             let Chart { layout, theme, .. } = chart;
             let font = Font::new(12.0, theme.ink).bold();
@@ -81,10 +82,10 @@ impl<'a> Stack<'a> {
             let title = surface.shortened(title, layout.width - 16.0, font);
             surface.text(&title, (8.0, band.middle() + 0.5), font);
             chart.draw_rows(surface);
-            chart.draw_handoffs(surface);
-            chart.draw_marks(surface);
+            drawn.extend(chart.draw_handoffs(surface));
+            drawn.extend(chart.draw_marks(surface));
         }
-        whole.draw_legend(surface, &self.symbols());
+        whole.draw_legend(surface, &self.symbols(), &drawn);
     }
 
     pub fn tooltip(&self, at: Point) -> Option<Tooltip> {

@@ -11,7 +11,11 @@ import { addressOf, entryView, methodView, missesView, scoresView, tableView } f
 import "../../styles/page.css";
 import "../../styles/accuracy.css";
 
-const SETS = { "Reference cases": "cases.json", "Further cases": "own-cases.json" };
+const SETS = {
+  "Reference cases": "cases.json",
+  "Further cases": "own-cases.json",
+  "Another machine, calibrated": "other-machine.json",
+};
 
 @customElement("gil-accuracy")
 export class Accuracy extends Part {

@@ -37,13 +37,14 @@ export const methodView = (): TemplateResult =>
   html`<section class="card method">
     <h2 class="heading">How it is scored</h2>
     <dl>
-      <dt>Measured</dt><dd>The median of repeated runs on real CPython, on the <code>linux-vm</code> machine.</dd>
+      <dt>Measured</dt><dd>The median of repeated runs on real CPython, on the <code>linux-vm</code> machine or, for the third set, on another.</dd>
       <dt>Predicted</dt><dd>The model's median over seven seeds. A link opens the seed that gives it.</dd>
       <dt>Band</dt><dd>From the second-lowest real run divided by 1.1, to the second-highest times 1.1.</dd>
       <dt>Error</dt><dd>The distance between predicted and measured, as a share of measured.</dd>
       <dt>Worst miss</dt><dd>How many times outside its band the worst prediction is.</dd>
     </dl>
-    <p>The model was developed against measurements of this one machine. Expect larger errors on others.</p>
+    <p>The model's costs were fitted to the first two sets. The third is an independent test, with costs from the
+      calibration script: expect errors like its own on your machine.</p>
   </section>`;
 
 function row(entry: Entry): TemplateResult {

@@ -53,6 +53,7 @@ trait Design {
 /// Joins the designs in one enum, because a trait object would allocate a future for every call.
 macro_rules! join_designs {
     ($($name:ident: $design:ty,)+) => {
+        #[allow(clippy::large_enum_variant, reason = "there is one to a process, and a box would slow every use")]
         pub enum Gil {
             $($name($design),)+
         }

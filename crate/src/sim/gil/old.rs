@@ -25,6 +25,7 @@ pub struct OldGil {
     check_cost: Cell<Nanos>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one to a process, and a box would slow every use")]
 enum Lock {
     Semaphore(Semaphore),
     Flag { locked: Cell<bool>, mutex: Mutex, freed: Condvar },
