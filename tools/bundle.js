@@ -98,7 +98,7 @@ takeBindings("gilscope-wasm", "bindings", "gilscope");
 takeBindings("gilscope-extras", "extras", "extras");
 workerScript = (await bundle("www/src/explore/worker.ts", { entryNames: "[name]-[hash]" })).script;
 await bundle("www/module/gilscope.ts");
-await bundle("www/src/embed/gil-scope.ts");
+await bundle("www/src/embed/gil-scope.ts", { splitting: true });
 // A classic script, which another origin may load without CORS.
 await bundle("www/src/embed/gil-frame.ts", { format: "iife" });
 const extras = await loadExtras();

@@ -27,7 +27,7 @@ fn is_pointer(key: &str) -> bool {
 fn set_control(scenario: &Scenario, name: &str, value: &Value) -> Result<Scenario, String> {
     let control: Control = serde_json::from_value(name.into()).map_err(|error| error.to_string())?;
     let typed = value.as_str().map_or_else(|| value.to_string(), Into::into);
-    Ok(control.set(scenario, &typed)?.scenario)
+    Ok(control.set(scenario, &typed).map_err(|fault| format!("{name}: {fault}"))?.scenario)
 }
 
 fn set_fields(scenario: &Scenario, edits: &Change) -> Result<Scenario, String> {

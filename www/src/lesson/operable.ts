@@ -105,14 +105,14 @@ export abstract class Operable extends Embed {
     }
   };
 
-  protected pin(phrase: HTMLElement | undefined): void {
+  private pin(phrase: HTMLElement | undefined): void {
     this.pinned?.classList.remove("lit");
     phrase?.classList.add("lit");
     this.pinned = phrase;
   }
 
   /** Only a phrase that was pressed may `move` the view to its spans. */
-  protected light(phrase: HTMLElement | null | undefined, move = false): void {
+  private light(phrase: HTMLElement | null | undefined, move = false): void {
     const { playground } = this.chart;
     const pointer = phrase?.dataset.point;
     const { spans = [], view } = (pointer && this.reader.point(pointer, playground.view_times())) || {};

@@ -114,10 +114,6 @@ export class LessonPage extends LessonView {
     this.cuesGiven = 0;
     this.remember({ present: String(slide + 1) });
     this.reset();
-    this.pin(undefined);
-    this.light(undefined);
-    this.chart.playground.open_view(this.lesson.view);
-    this.record();
   }
 
   private present(on: boolean): void {
