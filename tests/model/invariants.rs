@@ -8,7 +8,9 @@ use gilscope::run::run;
 use gilscope::scenario::{link, read};
 use gilscope::time::to_millis;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::random_scenarios::any_scenario;
@@ -64,6 +66,35 @@ fn check_lifetimes(report: &Report, log: &Log) {
         .map(|times| times.holding + times.holding_no_core + times.holding_blocked)
         .sum();
     assert!((holding - report.gils.iter().map(|gil| gil.held_ms).sum::<f64>()).abs() < 1e-7);
+}
+
+#[test]
+fn a_call_that_kept_the_gil_does_not_block_when_another_process_takes_its_request() {
+    let (report, log) = logged(&read(include_str!("request-taken-by-another.json")).unwrap(), u64::MAX);
+    check_lifetimes(&report, &log);
+    assert!(report.threads.iter().all(|thread| thread.state_ms.holding_blocked == 0.0));
+}
+
+/// Each line of output is a thousand scenarios that have passed.
+#[test]
+#[ignore = "takes minutes"]
+fn a_million_short_runs_keep_the_invariants() {
+    (0..1_000).into_par_iter().for_each(|seed| {
+        let config = ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..ProptestConfig::default() };
+        let (strategy, mut runner) = (any_scenario(), TestRunner::new(config));
+        for _ in 0..1_000 {
+            let mut config = strategy.new_tree(&mut runner).unwrap().current();
+            config["max_events"] = json!(1_000);
+            let check = || {
+                let (report, log) = logged(&scenario(&config), u64::MAX);
+                check_exclusion(&log);
+                check_lifetimes(&report, &log);
+                assert!(report.events <= 1_000 && report.elapsed_ms <= 40.0);
+            };
+            assert!(std::panic::catch_unwind(check).is_ok(), "{config}");
+        }
+        println!("seed {seed} passed");
+    });
 }
 
 proptest! {

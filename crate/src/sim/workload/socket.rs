@@ -109,18 +109,18 @@ impl Sockets {
     pub async fn recv(&self, thread: &Thread<'_>, pool: usize, timeout: Option<Nanos>) -> Request {
         let os = thread.os;
         let polls_first = timeout.is_some() && thread.world.python.polls_sockets_separately();
-        let is_ready = || self.oldest(pool).is_some();
         loop {
             let deadline = timeout.map(|timeout| os.now() + timeout);
-            let poll = async || self.readable(thread, pool, deadline).await;
+            let ready = self.oldest(pool).is_some();
+            let poll = async || self.readable(thread, pool, deadline, !thread.keeps_gil(ready)).await;
             let receive = async || {
                 let readable = polls_first || poll().await;
                 let request = self.oldest(pool).filter(|_| readable)?.requests.borrow_mut().pop_front();
                 os.spend_about(os.costs.socket_call).await;
                 request
             };
-            if (!polls_first || thread.system_call(is_ready(), &poll).await)
-                && let Some(request) = thread.system_call(polls_first || is_ready(), receive).await
+            if (!polls_first || thread.system_call(ready, &poll).await)
+                && let Some(request) = thread.system_call(polls_first || ready, receive).await
             {
                 self.pass_on_wake_ups(os, pool, request).await;
                 return request;
@@ -143,14 +143,21 @@ impl Sockets {
         }
     }
 
-    async fn readable(&self, thread: &Thread<'_>, pool: usize, deadline: Option<Nanos>) -> bool {
+    /// Another process may take the request meanwhile, and a call that has kept the GIL must not then block.
+    async fn readable(
+        &self,
+        thread: &Thread<'_>,
+        pool: usize,
+        deadline: Option<Nanos>,
+        blocks: bool,
+    ) -> bool {
         let os = thread.os;
         if deadline.is_some() {
             os.spend(os.costs.syscall).await;
         }
         while self.oldest(pool).is_none() {
             let wait = async || self.pools[pool].receivers.wait(os, deadline).await;
-            if thread.blocked_on(Awaited::Request { pool }, wait).await == Woke::TimedOut {
+            if !blocks || thread.blocked_on(Awaited::Request { pool }, wait).await == Woke::TimedOut {
                 return false;
             }
         }

@@ -214,11 +214,16 @@ impl<'a> Thread<'a> {
         self.system_call(false, call).await
     }
 
+    #[inline]
+    pub(super) fn keeps_gil(&self, instant: bool) -> bool {
+        instant && self.interpreter.gil.is_kept_for_instant_calls()
+    }
+
     /// As `without_gil`, but some designs keep the GIL for a call that is `instant`: it will not block.
     #[inline]
     pub(super) async fn system_call<T>(&self, instant: bool, call: impl AsyncFnOnce() -> T) -> T {
         let gil = &self.interpreter.gil;
-        let releases = !(instant && gil.is_kept_for_instant_calls());
+        let releases = !self.keeps_gil(instant);
         if releases {
             gil.release(self.os, Reason::Voluntary).await;
         }
