@@ -7,6 +7,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { loadExtras } from "./extras.js";
+import { surviveTraps } from "./glue.js";
 import { bindingsDir, installPackages } from "./toolchain.js";
 import { moduleDeclarations } from "./types.js";
 
@@ -34,6 +35,7 @@ function takeBindings(crate, script, wasm) {
     if (name) fs.copyFileSync(path.join(site, file), path.join(bindingsDir, name));
     fs.rmSync(path.join(site, file));
   }
+  surviveTraps(path.join(bindingsDir, script));
 }
 
 /**

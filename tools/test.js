@@ -11,4 +11,5 @@ run(process.execPath, ["--test", "--test-reporter=spec", "tests/python/scripts.t
 trunk(["build", "--release"]);
 run(process.execPath, ["--test", "--test-reporter=spec", "tests/lessons/lessons.test.js"]);
 runPackage("@playwright/test", "playwright", ["test"]);
+npm(["run", "test:firefox"]);
 npm(["run", "test:install"]);

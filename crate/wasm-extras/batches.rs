@@ -94,13 +94,19 @@ pub struct SweepBatch {
 impl SweepBatch {
     #[wasm_bindgen(constructor)]
     pub fn new(scenario: &str, plan: &str, consent: bool) -> Result<Self, String> {
-        let sweep = read(scenario).and_then(|scenario| Sweep::new(&scenario, SweepPlan::from_setting(plan)?));
+        let sweep =
+            read(scenario).and_then(|scenario| Sweep::unchecked(&scenario, SweepPlan::from_setting(plan)?));
         let batch = Self { sweep: sweep.map_err(thrown)?, consent, width: 0.0 };
         if batch.plot().curves() > MOST_CURVES {
             let message = format!("A plot holds {MOST_CURVES} curves. Give the second field fewer values.");
             return Err(thrown(Diagnostics::of(message)));
         }
         Ok(batch)
+    }
+
+    /// Every point must pass before the batch is used.
+    pub fn check(&self, point: usize) -> Result<(), String> {
+        self.sweep.check(point).map_err(thrown)
     }
 
     fn plot(&self) -> SweepPlot<'_> {

@@ -12,6 +12,16 @@ mod plots;
 mod snippets;
 
 use gilscope::scenario::Diagnostics;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// As in the first module, this makes wasm-bindgen write the code that replaces a trapped instance.
+#[wasm_bindgen(start, private)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        wasm_bindgen::handler::schedule_reinit();
+    }));
+}
 
 fn thrown(faults: Diagnostics) -> String {
     serde_json::json!(faults).to_string()

@@ -31,6 +31,11 @@ pub fn sheet_from_link(fragment: &str) -> Result<JsValue, JsValue> {
     sheet(Ok(presets::find("convoy").expect("the convoy effect is a preset")))
 }
 
+#[wasm_bindgen]
+pub fn sheet_with_budget(json: &str, events: f64) -> Result<JsValue, JsValue> {
+    sheet(scenario::read(json).map(|scenario| Scenario { max_events: events as u64, ..scenario }))
+}
+
 /// Returns a `Sheet` and a list of what else had to change, as a pair.
 #[wasm_bindgen]
 pub fn sheet_with_control(json: &str, control: JsValue, typed: &str) -> Result<JsValue, JsValue> {

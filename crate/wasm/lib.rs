@@ -11,8 +11,12 @@ mod real;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Without the hook, a panic reaches the console as a bare "unreachable".
+/// Without the hook, a panic reaches the console as a bare "unreachable". Asking for a new instance also makes
+/// wasm-bindgen write the code that `tools/glue.js` calls after any trap.
 #[wasm_bindgen(start, private)]
 fn start() {
-    console_error_panic_hook::set_once();
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        wasm_bindgen::handler::schedule_reinit();
+    }));
 }

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { CONVOY, expectChart, test } from "./host-helpers.js";
-import { field, linkTo } from "./page-helpers.js";
+import { field, linkTo, watchMemory } from "./page-helpers.js";
 
 const script = (site) => `<script type="module" src="${site}gil-scope.js"></script>`;
 const inline = (attributes = "", scenario = CONVOY) =>
@@ -123,19 +123,6 @@ test("a fault is named in the element, and fires an error", async ({ page, origi
   await page.goto(host);
   await expect(page.getByRole("alert").first()).toContainText("could not load its WebAssembly");
 });
-
-/** Keeps each module's memory where a test can see it. Only an explicit `free` may then give any back. */
-function watchMemory() {
-  window.FinalizationRegistry = undefined;
-  window.memories = [];
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = async (...given) => {
-    const loaded = await instantiate(...given);
-    memories.push(loaded.instance.exports.memory);
-    return loaded;
-  };
-  window.wasmBytes = () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
-}
 
 test("a hundred embeds added and removed leave nothing behind", async ({ page, origin, baseURL }) => {
   test.slow();

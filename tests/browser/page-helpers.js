@@ -64,3 +64,28 @@ export async function view(page) {
   const [length, from = 0] = [...times].map(([, number, unit]) => number * units[unit]);
   return { length, from };
 }
+
+/** Keeps each module's memory where a test can see it. Only an explicit `free` may then give any back. */
+export function watchMemory() {
+  window.FinalizationRegistry = undefined;
+  window.memories = [];
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...given) => {
+    const loaded = await instantiate(...given);
+    memories.push(loaded.instance.exports.memory);
+    return loaded;
+  };
+  window.wasmBytes = () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
+}
+
+/** Drops a file on the title, far from the tab's own target. A number stands for that many bytes, and a list for those bytes. */
+export async function drop(page, content) {
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(
+      new File([typeof content === "string" ? content : new Uint8Array(content)], "dropped.json"),
+    );
+    return transfer;
+  }, content);
+  await page.locator("h1").dispatchEvent("drop", { dataTransfer });
+}

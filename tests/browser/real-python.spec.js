@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { expect } from "@playwright/test";
 import { buildCli } from "../../tools/cli.js";
 import { findPython } from "../../tools/pythons.js";
-import { linkTo, open, scenarioIn, settled, test } from "./page-helpers.js";
+import { drop, linkTo, open, scenarioIn, settled, test } from "./page-helpers.js";
 
 const python = ["3.14", "3.13", "3.12", "3.11", "3.10", "3.9"].reduce(
   (found, version) => found ?? findPython(version),
@@ -29,18 +29,6 @@ const picture = (page) =>
 async function downloaded(page, control) {
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return fs.readFileSync(await download.path(), "utf8");
-}
-
-/** Drops a file on the title, far from the tab's own target. A number stands for that many bytes. */
-async function drop(page, content) {
-  const dataTransfer = await page.evaluateHandle((content) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(
-      new File([typeof content === "number" ? new Uint8Array(content) : content], "dropped.json"),
-    );
-    return transfer;
-  }, content);
-  await page.locator("h1").dispatchEvent("drop", { dataTransfer });
 }
 
 test("the page gives the same scripts as the CLI, and fetches nothing for them until asked", async ({

@@ -12,7 +12,7 @@ fn config() -> Value {
     json!({"machine": {"profile": "textbook"}, "threads": [{"name": "w", "repeat": 3, "steps": [{"python": "1ms"}]}]})
 }
 
-fn trace() -> Value {
+pub fn trace() -> Value {
     let span =
         |cat, ts, dur| json!({"ph": "X", "name": "x", "cat": cat, "pid": 1, "tid": 7, "ts": ts, "dur": dur});
     let result = json!({

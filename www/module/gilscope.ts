@@ -2,6 +2,7 @@ import type { Excerpt, Report, Scenario } from "#types";
 import { init as load, run_for_report, run_for_spans } from "#wasm";
 import { toJson } from "./json.ts";
 import { spanRange } from "./options.ts";
+import { isTrap, TRAP_MESSAGE } from "./traps.ts";
 
 /** Milliseconds of simulated time. The ends default to those of the run. */
 export interface TimeRange {
@@ -54,7 +55,12 @@ export function run_scenario(
   if (!loaded) throw new Error("gilscope is not loaded yet. Call `await init()` before `run_scenario`.");
   const range = spanRange(options);
   const text = typeof config === "string" ? config : toJson(config);
-  if (!range) return run_for_report(text);
-  const [report, timeline] = run_for_spans(text, ...range);
-  return { ...report, timeline };
+  try {
+    if (!range) return run_for_report(text);
+    const [report, timeline] = run_for_spans(text, ...range);
+    return { ...report, timeline };
+  } catch (cause) {
+    if (!isTrap(cause)) throw cause;
+    throw new Error(`${TRAP_MESSAGE} It has started afresh, and can run another scenario.`, { cause });
+  }
 }

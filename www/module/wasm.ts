@@ -1,6 +1,7 @@
 /** Everything that crate/wasm exports, and the one way to load it. */
-import instantiate from "#bindings/bindings.js";
+import instantiate, { on_trap } from "#bindings/bindings.js";
 import wasmFile from "#bindings/gilscope.wasm";
+import { reportTrap } from "./traps.ts";
 
 export * from "#bindings/bindings.js";
 
@@ -11,6 +12,7 @@ let loading: Promise<unknown> | undefined;
 
 /** Loads the simulator once. A call after a failure tries again. */
 export async function init(source: WasmSource = new URL(wasmFile, import.meta.url)): Promise<void> {
+  on_trap(reportTrap);
   loading ??= instantiate({ module_or_path: source });
   try {
     await loading;

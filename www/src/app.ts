@@ -1,6 +1,6 @@
 /** The page. The scenario is its one piece of state; the controls, the JSON and the address are views of it. */
 import { html, type TemplateResult } from "lit";
-import { customElement, query } from "lit/decorators.js";
+import { customElement, query, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
 import { Address } from "./address.ts";
 import type { Framing } from "./chart.ts";
@@ -8,9 +8,11 @@ import { onUndoKey } from "./editing.ts";
 import type { Editor, EditorEdit } from "./editor/editor.ts";
 import type { EmbedDialog } from "./embed/dialog.ts";
 import { findingsView } from "./findings.ts";
+import type { FaultyText } from "./json-view.ts";
 import type { Recording } from "./recording.ts";
 import { openLink } from "./source.ts";
 import type { Tab } from "./tabs.ts";
+import { keepUnfinished, keptUnfinished } from "./unfinished.ts";
 import { Viewer } from "./viewer.ts";
 import { guideView, outlineView, storyView, titleView } from "./views.ts";
 import "./controls.ts";
@@ -26,13 +28,32 @@ export class App extends Viewer {
   @query("gil-editor") private editor?: Editor;
   @query("gil-recording") private recording!: Recording;
 
+  @state() private typed?: FaultyText;
+
   private readonly address = new Address();
+  private restored = false;
 
   protected override async firstUpdated(): Promise<void> {
     await this.chart.updateComplete;
-    this.followAddress(true);
     window.addEventListener("hashchange", () => this.followAddress(false));
     window.addEventListener("keydown", (event) => onUndoKey(this.editing, event));
+    try {
+      this.followAddress(true);
+    } finally {
+      this.restore();
+    }
+  }
+
+  private restore(): void {
+    const { draft, typed } = keptUnfinished(this.sheet.link) ?? {};
+    if (draft) this.editing.keepDraft(draft);
+    if (typed) [this.typed, this.tab] = [typed, "json"];
+    this.restored = true;
+  }
+
+  protected override updated(): void {
+    if (this.restored)
+      keepUnfinished({ link: this.sheet.link, draft: this.editing.draft, typed: this.typed });
   }
 
   private followAddress(first: boolean): void {
@@ -56,6 +77,10 @@ export class App extends Viewer {
     // An edit may add a tab before this one, which must not open under the reader's hands.
     this.tab = "json";
     this.editByHand({ sheet, source: "json", framing: "release" });
+  };
+
+  private readonly onTyped = ({ detail: typed }: CustomEvent<FaultyText | null>): void => {
+    this.typed = typed ?? undefined;
   };
 
   /** A limit on work that the reader has typed needs no further consent. */
@@ -102,7 +127,8 @@ export class App extends Viewer {
       tab(
         "json",
         "JSON",
-        html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} @edit=${this.onJson}></gil-json>`,
+        html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} .typed=${this.typed}
+          @edit=${this.onJson} @typed=${this.onTyped}></gil-json>`,
       ),
       tab(
         "python",
@@ -128,7 +154,7 @@ export class App extends Viewer {
           ${guideView(this.sheet.guide)}
           <gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart} @load=${this.onFile}></gil-recording>
           ${findingsView(this.story?.others ?? [], this.stale, this.chart)}
-          ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
+          ${this.renderNotes()}
         </section>
         <section class="card settings" aria-label="Settings">
           <gil-editor .editing=${this.editing} .story=${this.story}

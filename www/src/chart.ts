@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import type { ChartTable, Story, ThreadSpan, Tooltip } from "#types";
 import { Playground } from "#wasm";
+import { onBehalfOf } from "../module/traps.ts";
 import { keysView, tableView, tipView } from "./chart-views.ts";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
@@ -24,6 +25,7 @@ export class Chart extends Part {
   @property({ attribute: false }) transport?: TemplateResult;
   @state() private tip?: Tooltip & Point;
   @state() private progress?: string;
+  @state() private shareDone = 0;
   @state() private showing = "";
   @state() private stopped = false;
   @state() private description = "";
@@ -46,7 +48,7 @@ export class Chart extends Part {
   run(json: string, consent: boolean, framing: Framing): void {
     if (framing === "hold") this.playground.hold_view();
     if (framing === "release") this.playground.release_view();
-    this.playground.start(json, consent);
+    onBehalfOf(this, () => this.playground.start(json, consent));
     this.playground.highlight(new Float64Array());
     if (typeof framing === "object") {
       this.playground.deselect();
@@ -113,7 +115,10 @@ export class Chart extends Part {
 
   protected override firstUpdated(): void {
     this.playground = new Playground(this.canvas);
-    this.runner = new Runner(this.playground, () => this.showRun());
+    this.runner = new Runner(
+      { advance: (events) => onBehalfOf(this, () => this.playground.advance(events)) },
+      () => onBehalfOf(this, () => this.showRun()),
+    );
     new Gestures(this.canvas, this.playground, {
       moved: () => this.moved(),
       pointed: (at) => this.point(at),
@@ -136,7 +141,7 @@ export class Chart extends Part {
   }
 
   private showRun(): void {
-    this.progress = this.playground.progress();
+    [this.progress, this.shareDone] = [this.playground.progress(), this.playground.share_done()];
     if (this.bookmark && !this.progress) {
       this.playground.go_to_bookmark(...columnsOf(this.bookmark));
       this.bookmark = undefined;
@@ -202,7 +207,7 @@ export class Chart extends Part {
       else this.runner.resume();
       this.showRun();
     };
-    return html`<progress aria-label="Simulation" .value=${this.playground.share_done()}></progress>
+    return html`<progress aria-label="Simulation" .value=${this.shareDone}></progress>
       <button type="button" @click=${toggle}>${this.stopped ? "Resume" : "Stop"}</button>`;
   }
 

@@ -1,7 +1,8 @@
 /** The second wasm module, with all that the first chart does not need. It is fetched when first needed. */
-import instantiate from "#bindings/extras.js";
+import instantiate, { on_trap } from "#bindings/extras.js";
 import wasmFile from "#bindings/extras.wasm";
 import type { Diagnostic } from "#types";
+import { isTrap, reportTrap, TRAP_MESSAGE } from "../module/traps.ts";
 
 export * from "#bindings/extras.js";
 
@@ -9,6 +10,7 @@ let loading: Promise<unknown> | undefined;
 
 /** A call after a failure tries again. */
 export async function loadExtras(): Promise<void> {
+  on_trap(reportTrap);
   loading ??= instantiate({ module_or_path: new URL(wasmFile, import.meta.url) });
   try {
     await loading;
@@ -22,4 +24,4 @@ export async function loadExtras(): Promise<void> {
 export const faultsIn = (thrown: unknown): Diagnostic[] =>
   typeof thrown === "string"
     ? JSON.parse(thrown)
-    : [{ path: "", message: (thrown as Error).message, line: null }];
+    : [{ path: "", message: isTrap(thrown) ? TRAP_MESSAGE : (thrown as Error).message, line: null }];

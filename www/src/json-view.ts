@@ -1,4 +1,4 @@
-/** The scenario as editable JSON. Emits `edit` with each valid text. */
+/** The scenario as editable JSON. Emits `edit` with each valid text, and `typed` with each `FaultyText` or null. */
 import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
@@ -9,35 +9,50 @@ import { faultText, readJson } from "./model.ts";
 const FEWEST_ROWS = 8;
 const MOST_ROWS = 30;
 
+export interface FaultyText {
+  text: string;
+  faults: Diagnostic[];
+}
+
 @customElement("gil-json")
 export class JsonView extends Part {
   @property({ attribute: false }) sheet!: Sheet;
   /** What the forms hold, while that cannot run. */
   @property({ attribute: false }) draft?: string;
+  /** Text that was typed here, and has faults. */
+  @property({ attribute: false }) typed?: FaultyText;
   @state() private text = "";
   @state() private faults: Diagnostic[] = [];
   @query("textarea") private area!: HTMLTextAreaElement;
   private emitted?: Sheet;
-  /** The text was typed here, and has faults. */
-  private unsaved = false;
 
   /** Text with faults exists nowhere else, so only the reader may discard it. */
   protected override willUpdate(changed: PropertyValues<this>): void {
     const isOwn = this.sheet === this.emitted && this.draft === undefined && changed.has("sheet");
-    if ((changed.has("sheet") || changed.has("draft")) && !isOwn && !this.unsaved) this.revert();
+    if (this.typed) ({ text: this.text, faults: this.faults } = this.typed);
+    else if ((changed.has("sheet") || changed.has("draft")) && !isOwn) this.showScenario();
+  }
+
+  private keep(typed?: FaultyText): void {
+    this.typed = typed;
+    this.emit<FaultyText | undefined>("typed", typed);
   }
 
   private revert(): void {
+    this.keep(undefined);
+    this.showScenario();
+  }
+
+  private showScenario(): void {
     this.text = this.draft ?? this.sheet.json;
     this.faults = this.draft === undefined ? [] : (readJson(this.draft).faults ?? []);
-    this.unsaved = false;
   }
 
   private edited(): void {
     this.text = this.area.value;
     const { sheet, faults = [] } = readJson(this.text);
     this.faults = faults;
-    this.unsaved = !sheet;
+    this.keep(sheet ? undefined : { text: this.text, faults });
     if (!sheet || (sheet.json === this.sheet.json && this.draft === undefined)) return;
     this.emitted = sheet;
     this.emit<Sheet>("edit", sheet);
@@ -68,7 +83,7 @@ export class JsonView extends Part {
       <ul id="json-faults" class="fault" aria-live="polite">${this.faults.map((fault) => this.renderFault(fault))}</ul>
       <p class="help" ?hidden=${!faulty}>
         The chart shows the last valid scenario.
-        <button type="button" class="link" ?hidden=${!this.unsaved} @click=${this.revert}>Go back to its text</button>
+        <button type="button" class="link" ?hidden=${!this.typed} @click=${this.revert}>Go back to its text</button>
       </p>
     `;
   }

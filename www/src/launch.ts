@@ -1,18 +1,11 @@
 /** Loads the simulator and starts a page, or says why it cannot. */
 import { init } from "#wasm";
 
-function explain(problem: string): void {
+export function explain(problem: string): void {
   const notice = Object.assign(document.createElement("p"), { textContent: problem, role: "alert" });
   notice.className = "notice problem fatal";
   document.body.prepend(notice);
 }
-
-// A trap leaves the module unusable, and the page would otherwise just stop answering.
-window.addEventListener("error", ({ error }) => {
-  if (error instanceof WebAssembly.RuntimeError) {
-    explain("gilscope stopped on a bug of its own, or ran out of memory. Reload the page to go on.");
-  }
-});
 
 export async function launch(make: () => HTMLElement | Promise<HTMLElement>): Promise<void> {
   try {

@@ -1,6 +1,13 @@
 /** Types for the scenario functions that Rust exports. */
 import type { Control, Diagnostic, Sheet } from "#types";
-import { preset_sheets, sheet_from_json, sheet_from_link, sheet_with_control } from "#wasm";
+import {
+  preset_sheets,
+  sheet_from_json,
+  sheet_from_link,
+  sheet_with_budget,
+  sheet_with_control,
+} from "#wasm";
+import { isTrap, TRAP_MESSAGE } from "../module/traps.ts";
 
 type Faulty = { sheet?: undefined; sideEffects?: undefined; faults: Diagnostic[] };
 /** `sideEffects` says what else an edit had to change. */
@@ -12,6 +19,7 @@ function attempt(read: () => [Sheet, string[]?]): Reading {
     return { sheet, sideEffects };
   } catch (thrown) {
     if (Array.isArray(thrown)) return { faults: thrown };
+    if (isTrap(thrown)) return { faults: [{ path: "", message: TRAP_MESSAGE, line: null }] };
     throw thrown;
   }
 }
@@ -22,6 +30,9 @@ export const readLink = (fragment: string): Reading => attempt(() => [sheet_from
 
 export const setControl = (sheet: Sheet, control: Control, typed: string): Reading =>
   attempt(() => sheet_with_control(sheet.json, control, typed));
+
+export const withBudget = (sheet: Sheet, events: number): Reading =>
+  attempt(() => [sheet_with_budget(sheet.json, events)]);
 
 export const defaultSheet = (): Sheet => sheet_from_link("");
 

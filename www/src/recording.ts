@@ -25,9 +25,12 @@ export class Recording extends Part {
   override connectedCallback(): void {
     super.connectedCallback();
     const highlight = (on: boolean): boolean => document.body.classList.toggle("dropping", on);
-    window.addEventListener("dragover", (event) => highlight(hasFiles(event)) && event.preventDefault());
-    window.addEventListener("dragleave", (event) => event.relatedTarget || highlight(false));
-    window.addEventListener("drop", (event) => {
+    const listen = (type: "dragover" | "dragleave" | "drop", listener: (event: DragEvent) => void): void =>
+      window.addEventListener(type, listener, { signal: this.removal });
+    this.whenRemoved(() => this.free());
+    listen("dragover", (event) => highlight(hasFiles(event)) && event.preventDefault());
+    listen("dragleave", (event) => event.relatedTarget || highlight(false));
+    listen("drop", (event) => {
       highlight(false);
       if (!hasFiles(event)) return;
       event.preventDefault();
@@ -74,10 +77,14 @@ export class Recording extends Part {
     this.chart?.addEventListener("drawn", this.draw);
   }
 
-  private close(): void {
+  private free(): void {
     this.shown?.file.free();
     this.shown?.picture.free();
     [this.shown, this.comparison] = [undefined, undefined];
+  }
+
+  private close(): void {
+    this.free();
     this.chart?.playground.reach(0);
     this.chart?.drawSoon();
   }

@@ -1,5 +1,5 @@
 /** What the page and an embed share: a scenario, its run and chart, the tabs that explain it, and its link. */
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, render, type TemplateResult } from "lit";
 import { query, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story, ThreadSpan } from "#types";
 import { bytecodesView } from "./bytecodes.ts";
@@ -8,7 +8,8 @@ import type { ControlEdit } from "./controls.ts";
 import { Editing, type Revision } from "./editing.ts";
 import { Part } from "./element.ts";
 import type { Opened } from "./explore/views.ts";
-import { defaultSheet, faultText, readJson } from "./model.ts";
+import { defaultSheet, faultText, readJson, withBudget } from "./model.ts";
+import { type Extent, Recovery } from "./recovery.ts";
 import { fragmentOf, type Opening, type Settings } from "./source.ts";
 import type { Stepper } from "./stepper.ts";
 import type { Tab } from "./tabs.ts";
@@ -41,6 +42,24 @@ export abstract class Viewer extends Part {
 
   protected readonly editing = new Editing(defaultSheet(), (revision) => this.revised(revision));
 
+  protected readonly recovery = new Recovery(
+    this,
+    {
+      scenario: () => this.sheet.json,
+      chart: () => this.chart,
+      renew: (extent) => this.renew(extent),
+      resume: (extent) => this.resume(extent),
+    },
+    this.removal,
+  );
+  /** The chart's part of the link, as last seen. After a trap, the chart can no longer be asked. */
+  private chartSettings: Settings = {};
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (!this.hasUpdated) this.recovery.watch();
+  }
+
   protected get sheet(): Sheet {
     return this.editing.sheet;
   }
@@ -54,15 +73,35 @@ export abstract class Viewer extends Part {
     this.settings = settings;
     this.tab = settings.tab;
     if (sheet) this.editing.arrive(sheet, first);
-    this.comparison = { scenario: this.sheet.json, setting: settings.compare, view: settings.compare_view };
-    this.sweep = { scenario: this.sheet.json, setting: settings.sweep };
+    [this.remarks, this.chartSettings] = [remarks, {}];
+    this.openPanels(settings);
     this.run({ open: settings });
-    this.remarks = remarks;
+  }
+
+  private openPanels({ compare, compare_view, sweep }: Settings): void {
+    this.comparison = { scenario: this.sheet.json, setting: compare, view: compare_view };
+    this.sweep = { scenario: this.sheet.json, setting: sweep };
+  }
+
+  private async renew(extent: Extent): Promise<void> {
+    render(nothing, this);
+    [this.story, this.selection, this.playing, this.busy] = [undefined, null, false, extent !== "nothing"];
+    if (extent !== "all" && this.tab !== "json") this.tab = undefined;
+    this.openPanels(extent === "all" ? this.settings : { sweep: this.settings.sweep });
+    await this.updateComplete;
+    await this.chart?.updateComplete;
+  }
+
+  private resume(extent: Extent): void {
+    this.requestUpdate();
+    if (extent !== "nothing") this.run({ open: { ...this.settings, ...this.chartSettings } });
+    this.record(false);
   }
 
   protected run(framing: Framing): void {
     this.requestUpdate();
-    this.chart.run(this.sheet.json, this.consent, framing);
+    if (this.recovery.outOfOrder) this.recovery.rebuild();
+    else this.chart.run(this.sheet.json, this.consent, framing);
   }
 
   /** The one way to change the scenario, so that undo covers it. */
@@ -93,7 +132,8 @@ export abstract class Viewer extends Part {
 
   /** All that is on screen, apart from the scenario. */
   protected get shown(): Settings {
-    return { ...this.settings, ...this.chart.settings, tab: this.tab };
+    if (!this.recovery.outOfOrder) this.chartSettings = this.chart.settings;
+    return { ...this.settings, ...this.chartSettings, tab: this.tab };
   }
 
   protected get fragment(): string {
@@ -157,8 +197,23 @@ export abstract class Viewer extends Part {
       This link asks to simulate up to ${this.sheet.raised_limit}. That can take minutes.
       <button type="button" class="link" @click=${this.agree}>Allow the longer run</button>
     </div>`;
-    return html`${this.linkFaults ? faults : nothing}${this.consent ? nothing : consent}
+    return html`${this.recovery.notice()}${this.linkFaults ? faults : nothing}${this.consent ? nothing : consent}
       ${this.remarks.map((remark) => html`<div class="notice" role="status">${remark}</div>`)}`;
+  }
+
+  private allow(events: number): void {
+    const { sheet } = withBudget(this.sheet, events);
+    if (!sheet) return;
+    this.agreedLimit = sheet.raised_limit;
+    this.edit(sheet, undefined, "release");
+  }
+
+  protected renderNotes(): TemplateResult {
+    const events = this.stale || !this.consent ? null : this.story?.larger_budget;
+    const offer = (events: number): TemplateResult =>
+      html`<p class="note"><button type="button" class="link" @click=${() => this.allow(events)}>
+        Run again with up to ${events.toLocaleString("en")} events</button></p>`;
+    return html`${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}${events ? offer(events) : nothing}`;
   }
 
   protected renderComparison(capacity?: number): TemplateResult {

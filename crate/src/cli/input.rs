@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::formats::text_of;
 use crate::scenario::{Diagnostics, Scenario, limits, link, presets, read};
 
 /// `max_events` is the user's own budget, if they gave one. Without it, a link cannot raise the default.
@@ -61,7 +62,5 @@ fn text_from(source: io::Result<impl Read>, name: &str) -> Result<String, Diagno
     if bytes.len() > limits::TEXT_BYTES {
         return Ok(String::from_utf8_lossy(&bytes).into_owned());
     }
-    let not_utf8 =
-        |_| Diagnostics::of(format!("{name} is not UTF-8; it may be UTF-16 or Latin-1. Save it as UTF-8."));
-    String::from_utf8(bytes).map_err(not_utf8)
+    text_of(&bytes, name).map(str::to_owned)
 }

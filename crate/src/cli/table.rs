@@ -34,7 +34,7 @@ fn heading(scenario: &Scenario, report: &Report) -> String {
         Outcome::Duration => format!("Ran for {elapsed}"),
         Outcome::Deadlock => format!("Deadlocked after {elapsed}"),
         Outcome::Interrupted => format!("Interrupted after {elapsed}"),
-        Outcome::Budget => format!("Stopped by max_events after {elapsed}"),
+        Outcome::Budget => format!("Stopped by max_events after {elapsed} (--max-events allows more)"),
     };
     let title = scenario.title.as_ref().map_or(String::new(), |title| format!("{title}\n"));
     let (python, cores, seed) = (scenario.interpreter.python, scenario.machine.cores, scenario.seed);

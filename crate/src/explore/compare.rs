@@ -131,7 +131,7 @@ impl Comparing {
             let versions = text.split(',').filter(|version| !version.is_empty());
             versions.take(MOST_RUNS).map(|version| self.on_python(version)).collect()
         } else {
-            let forms: Vec<Value> = setting::unpack(text, "comparison")?;
+            let forms: Vec<Value> = setting::unpack(text, "comparison", MOST_RUNS)?;
             forms.into_iter().take(MOST_RUNS).map(|form| self.patched(form)).collect()
         };
         self.pinned = Some(pinned?).filter(|pinned| pinned.len() <= MOST_PINNED).ok_or_else(too_many)?;

@@ -57,7 +57,7 @@ impl SweepPlan {
     }
 
     pub fn from_setting(text: &str) -> Result<Self, Diagnostics> {
-        setting::unpack(text, "sweep")
+        setting::unpack(text, "sweep", 1)
     }
 
     /// Without the fields and figures that this scenario does not have.
@@ -112,6 +112,13 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn new(scenario: &Scenario, plan: SweepPlan) -> Result<Self, Diagnostics> {
+        let sweep = Self::unchecked(scenario, plan)?;
+        (0..sweep.jobs()).try_for_each(|point| sweep.check(point))?;
+        Ok(sweep)
+    }
+
+    /// For a caller that cannot wait: it must `check` every point before any other use.
+    pub fn unchecked(scenario: &Scenario, plan: SweepPlan) -> Result<Self, Diagnostics> {
         let refuse = |message: String| Err(Diagnostics::of(message));
         if plan.vary.len() > MOST_FIELDS {
             return refuse(format!("A sweep varies at most {MOST_FIELDS} fields."));
@@ -148,13 +155,13 @@ impl Sweep {
         }
         let samples = vec![Vec::new(); points];
         let figures = plan.figures.iter().map(|id| Metric::find(scenario, id)).collect::<Result<_, _>>()?;
-        let sweep = Self { axes, figures, seeds, scenario: scenario.clone(), samples };
-        for point in 0..points {
-            if let Err(faults) = Variable::set_all(scenario, &sweep.values(point)) {
-                return refuse(format!("With {}: {}", sweep.name(point), faults.listed[0].message));
-            }
-        }
-        Ok(sweep)
+        Ok(Self { axes, figures, seeds, scenario: scenario.clone(), samples })
+    }
+
+    pub fn check(&self, point: usize) -> Result<(), Diagnostics> {
+        Variable::set_all(&self.scenario, &self.values(point)).map(drop).map_err(|faults| {
+            Diagnostics::of(format!("With {}: {}", self.name(point), faults.listed[0].message))
+        })
     }
 
     pub fn values(&self, point: usize) -> Vec<(&Variable, &Value)> {

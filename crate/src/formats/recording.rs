@@ -11,6 +11,7 @@ use crate::timeline::Lane;
 
 pub const MOST_BYTES: u64 = 200_000_000;
 const VERSION: u64 = 1;
+const UTF_16_STARTS: [&[u8]; 4] = [b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{"];
 
 /// A span's `cat`, and its class in a [`Lane`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -109,6 +110,9 @@ pub fn read(bytes: &[u8]) -> Result<Recording, Diagnostics> {
         serde_json::from_slice(bytes).map_err(|error| match error {
             _ if bytes.is_empty() => {
                 Diagnostics::of("The file is empty. Run the script again, and let it finish.")
+            }
+            _ if UTF_16_STARTS.iter().any(|start| bytes.starts_with(start)) => {
+                Diagnostics::of("The file looks like UTF-16. Save it as UTF-8.")
             }
             _ if error.is_eof() => Diagnostics::of(
                 "The file is truncated: it stops part of the way through. Copy it or record it again.",

@@ -41,6 +41,7 @@ pub use note::Note;
 pub use profile::{OldLock, Profile, Provenance, Scheduler, WakeOrder};
 pub use python::{Bytecodes, GilKind, LockKind, Python};
 pub use read::{SCHEMA_KEY, distributions, format, read, read_fields, step_kinds};
+pub(crate) use read::{read_machine, too_long};
 pub use resources::{LockOptions, Process, ProcessOptions, QueueOptions, Signal};
 pub use shape::{Field, Named, Shape};
 pub use step::{Action, Step, all_steps};

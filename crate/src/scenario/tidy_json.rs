@@ -3,10 +3,16 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::limits;
+
 const WIDTH: usize = 88;
 
+/// What the spaces would take past the limit goes without them, so that it can be read again.
 pub fn tidy(value: &impl Serialize) -> String {
-    lay_out(&serde_json::to_value(value).expect("a scenario's keys are all text"), 0, WIDTH)
+    let value = serde_json::to_value(value).expect("a scenario's keys are all text");
+    Some(lay_out(&value, 0, WIDTH))
+        .filter(|text| text.len() < limits::TEXT_BYTES)
+        .unwrap_or_else(|| value.to_string())
 }
 
 /// `value` on one line if that takes no more than `room`, or else with a line for each member.

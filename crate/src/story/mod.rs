@@ -39,6 +39,8 @@ pub struct Story {
     pub others: Vec<Aside>,
     /// Caveats, such as a run that was cut short.
     pub notes: Vec<String>,
+    /// The `max_events` to offer, if the run ended for want of them and may have more.
+    pub larger_budget: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -29,13 +29,19 @@ pub struct Member {
     pub steps: Vec<String>,
 }
 
+/// More would be no glance, and would keep the page busy laying them out.
+const MOST_MEMBERS: usize = 100;
+const MOST_STEPS: usize = 30;
+const MOST_SETTINGS: usize = 30;
+
 impl Outline {
     pub fn of(scenario: &Scenario) -> Self {
         let groups = scenario.threads.iter().enumerate().map(|(index, group)| Member::of_group(index, group));
-        Self {
-            members: groups.chain(scenario.clients.iter().map(Member::of_client)).collect(),
-            settings: settings(scenario),
-        }
+        let members =
+            groups.chain(scenario.clients.iter().map(Member::of_client)).take(MOST_MEMBERS).collect();
+        let rest = (scenario.threads.len() + scenario.clients.len()).saturating_sub(MOST_MEMBERS);
+        let rest = (rest > 0).then(|| ("Not listed".into(), format!("{rest} more, which are in the JSON")));
+        Self { members, settings: rest.into_iter().chain(settings(scenario)).collect() }
     }
 }
 
@@ -68,8 +74,19 @@ fn settings(scenario: &Scenario) -> Vec<(String, String)> {
         machine.old_lock.map(|lock| format!("old GIL on a {}", lock.word())),
     ]);
     let run = vec![format!("at most {}", readable(scenario.duration.0)), format!("seed {}", scenario.seed)];
-    let all = processes.chain(locks).chain(queues).chain(signals).chain([("Machine", machine), ("Run", run)]);
+    let named: Vec<_> = processes.chain(locks).chain(queues).chain(signals).collect();
+    let rest = more(named.len(), MOST_SETTINGS).map(|rest| ("Settings", vec![rest]));
+    let named = named.into_iter().take(MOST_SETTINGS);
+    let all = named.chain(rest).chain([("Machine", machine), ("Run", run)]);
     all.map(|(name, parts)| (name.into(), parts.join(", "))).collect()
+}
+
+fn more(count: usize, most: usize) -> Option<String> {
+    (count > most).then(|| format!("and {} more", count - most))
+}
+
+fn first_steps(steps: &[Step]) -> Vec<String> {
+    steps.iter().take(MOST_STEPS).map(step_words).chain(more(steps.len(), MOST_STEPS)).collect()
 }
 
 fn step_words(step: &Step) -> String {
@@ -106,7 +123,7 @@ impl Member {
             color: color(Tenant::leading(index)),
             amount: format!("× {} · {passes}", group.count),
             traits,
-            steps: group.steps.iter().map(step_words).collect(),
+            steps: first_steps(&group.steps),
         }
     }
 
@@ -117,7 +134,7 @@ impl Member {
             (None, think) => format!("{} · {} pause", counted(client.count, "caller"), readable(think)),
         };
         let traits = client.remote.then(|| "on another machine".into()).into_iter().collect();
-        let steps = client.steps.iter().map(step_words).collect();
+        let steps = first_steps(&client.steps);
         Member { name: client.name.clone(), color: color(Tenant::Client), amount, traits, steps }
     }
 }

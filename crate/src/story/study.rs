@@ -8,7 +8,7 @@ use crate::analysis::findings::Case;
 use crate::analysis::{Outcome, Report};
 use crate::chart::{Annotation, View};
 use crate::run::Run;
-use crate::scenario::{Provenance, Scenario};
+use crate::scenario::{Provenance, Scenario, limits};
 use crate::time::{Nanos, readable, three_digits};
 use crate::timeline::{DEFAULT_CAPACITY, Timeline};
 
@@ -149,7 +149,16 @@ impl Study {
             Some(caption) => vec![Phrase::Plain(caption.clone())],
             None => facts.top().sentence.clone().then(topic.sequel(facts).unwrap_or_default()).0,
         };
-        Some(Story { sentence, figures: topic.figures(facts), others: others.collect(), notes })
+        let budget = self.scenario.max_events;
+        let larger_budget = (facts.report.outcome == Outcome::Budget && budget < limits::EVENTS)
+            .then(|| (budget * 10).min(limits::EVENTS) as f64);
+        Some(Story {
+            sentence,
+            figures: topic.figures(facts),
+            others: others.collect(),
+            notes,
+            larger_budget,
+        })
     }
 
     /// How long a baseline takes over the same work, where that is what the run is set beside.

@@ -2,9 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import type { Entry, Summary } from "#types";
+import { onTrap, TRAP_MESSAGE } from "../../module/traps.ts";
 import { Part } from "../element.ts";
 import { loadExtras, Scoreboard } from "../extras.ts";
-import { launch } from "../launch.ts";
+import { explain, launch } from "../launch.ts";
 import { Runner } from "../runner.ts";
 import { darkScheme, watchScreen } from "../screen.ts";
 import { addressOf, entryView, methodView, missesView, scoresView, tableView } from "./views.ts";
@@ -135,4 +136,6 @@ export class Accuracy extends Part {
   }
 }
 
+// This page holds nothing of the reader's, and would only run the same cases again.
+onTrap(() => explain(`${TRAP_MESSAGE} The figures below are incomplete.`));
 await launch(() => loadExtras().then(() => document.createElement("gil-accuracy")));

@@ -26,6 +26,7 @@ export class Editor extends Part {
   @property({ attribute: false, hasChanged: () => true }) editing!: Editing;
   @property({ attribute: false }) story?: Story;
   @state() private wanted = false;
+  @state() private loaded = false;
   @state() private problem?: string;
   @query("gil-form") private form?: ScenarioForm;
   @query("[type=file]") private picker!: HTMLInputElement;
@@ -34,7 +35,7 @@ export class Editor extends Part {
 
   /** The quick controls work on the last scenario that ran, so they cannot be used on a draft. */
   private get isOpen(): boolean {
-    return this.wanted || this.editing.draft !== undefined;
+    return this.loaded && (this.wanted || this.editing.draft !== undefined);
   }
 
   readonly links: OutlineLinks = {
@@ -50,7 +51,7 @@ export class Editor extends Part {
       this.problem = faultsIn(thrown)[0].message;
       return undefined;
     }
-    [this.wanted, this.problem] = [true, undefined];
+    [this.loaded, this.wanted, this.problem] = [true, true, undefined];
     await this.updateComplete;
     await this.form?.updateComplete;
     return this.form;
@@ -66,6 +67,8 @@ export class Editor extends Part {
 
   protected override willUpdate(): void {
     if (this.editing.draft === undefined) this.afresh = false;
+    // The draft is from before a reload.
+    else if (!this.loaded && !this.problem) this.open();
   }
 
   private close(): void {

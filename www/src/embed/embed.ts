@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Report } from "#types";
-import type { RunState } from "../chart.ts";
+import type { Framing, RunState } from "../chart.ts";
 import { faultText } from "../model.ts";
 import { fragmentOf, type Opening, type Settings } from "../source.ts";
 import { Viewer } from "../viewer.ts";
@@ -38,7 +38,6 @@ export class Embed extends Viewer {
   protected override async firstUpdated(): Promise<void> {
     await this.chart.updateComplete;
     if (this.removal.aborted) return;
-    this.chart.playground.capacity = MOST_CHANGES;
     this.restart();
   }
 
@@ -54,6 +53,11 @@ export class Embed extends Viewer {
 
   protected linkTo(settings: Settings): string {
     return fragmentOf(this.sheet, settings);
+  }
+
+  protected override run(framing: Framing): void {
+    if (!this.recovery.outOfOrder) this.chart.playground.capacity = MOST_CHANGES;
+    super.run(framing);
   }
 
   protected override onStory(event: CustomEvent<RunState>): void {
@@ -81,7 +85,7 @@ export class Embed extends Viewer {
         ${this.renderNotices()} ${titleView(this.sheet, this.inSection)} ${storyView(this.story, this.stale)}
         ${panels.includes("compare") ? this.renderComparison(MOST_CHANGES) : nothing}
         ${this.renderChart(panels.includes("step"))}
-        ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
+        ${this.renderNotes()}
       </div>
       ${controls.length ? html`<gil-controls .sheet=${this.sheet} .only=${controls} @edit=${this.onControl}></gil-controls>` : nothing}
       ${tabs.length ? html`<gil-tabs .tabs=${tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>` : nothing}

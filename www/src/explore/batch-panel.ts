@@ -9,6 +9,8 @@ import { type Batch, runBatch } from "./workers.ts";
 
 /** A dragged slider should not start a batch at each stop. */
 const SETTLE_MS = 150;
+/** Even planning for a longer scenario holds the page up, so it waits for a click. */
+const MOST_UNASKED_CHARACTERS = 50_000;
 
 export abstract class BatchPanel<Work extends Batch & { free(): void }> extends Part {
   /** As JSON. */
@@ -23,7 +25,7 @@ export abstract class BatchPanel<Work extends Batch & { free(): void }> extends 
   private attempt?: AbortController;
 
   /** May throw faults. */
-  protected abstract plan(): Work;
+  protected abstract plan(signal: AbortSignal): Work | Promise<Work>;
 
   /** Whether it waits for a click, unless it is the reader who has just `asked`. */
   protected isLarge(_batch: Work): boolean {
@@ -57,6 +59,7 @@ export abstract class BatchPanel<Work extends Batch & { free(): void }> extends 
   }
 
   protected async start(delay: number, asked: boolean): Promise<void> {
+    if (!asked && this.scenario.length > MOST_UNASKED_CHARACTERS) return this.cancel();
     this.attempt?.abort();
     this.attempt = new AbortController();
     const { signal } = this.attempt;
@@ -64,7 +67,8 @@ export abstract class BatchPanel<Work extends Batch & { free(): void }> extends 
     try {
       await Promise.all([loadExtras(), delay && new Promise((settled) => setTimeout(settled, delay))]);
       signal.throwIfAborted();
-      const batch = this.plan();
+      const batch = await this.plan(signal);
+      if (signal.aborted) return batch.free();
       this.batch?.free();
       [this.batch, this.faults] = [batch, undefined];
       if (!asked && this.isLarge(batch)) return this.cancel();

@@ -1,7 +1,7 @@
 /** Runs one job of a batch in slices, wherever it is called: on a worker, or on the page's own thread. */
 import { RunningJob } from "../extras.ts";
 
-const SLICE_MS = 8;
+export const SLICE_MS = 8;
 /** Few enough that the browser soon gets to swap in its optimised code. */
 const EVENTS_PER_CALL = 2000;
 

@@ -5,7 +5,9 @@ import { live } from "lit/directives/live.js";
 import type { SweepMenus, SweepPlan } from "#types";
 import { SweepBatch, sweep_form, sweep_setting } from "../extras.ts";
 import { BatchPanel } from "./batch-panel.ts";
+import { SLICE_MS } from "./job.ts";
 import { menuView, notesView, type Opened } from "./views.ts";
+import { nextTask } from "./workers.ts";
 import "./sweep-plot.ts";
 
 /** A link or an edit starts no more runs than this unasked. */
@@ -32,7 +34,7 @@ export class SweepPanel extends BatchPanel<SweepBatch> {
     super.willUpdate(changed);
   }
 
-  protected override plan(): SweepBatch {
+  protected override async plan(signal: AbortSignal): Promise<SweepBatch> {
     let form: [SweepPlan, SweepMenus];
     try {
       form = JSON.parse(sweep_form(this.scenario, this.setting));
@@ -42,7 +44,20 @@ export class SweepPanel extends BatchPanel<SweepBatch> {
       throw thrown;
     }
     this.form = form;
-    return new SweepBatch(this.scenario, JSON.stringify(form[0]), this.consent);
+    const batch = new SweepBatch(this.scenario, JSON.stringify(form[0]), this.consent);
+    try {
+      for (let point = 0, deadline = performance.now() + SLICE_MS; point < batch.jobs(); point++) {
+        batch.check(point);
+        if (performance.now() < deadline) continue;
+        await nextTask();
+        signal.throwIfAborted();
+        deadline = performance.now() + SLICE_MS;
+      }
+    } catch (thrown) {
+      batch.free();
+      throw thrown;
+    }
+    return batch;
   }
 
   protected override isLarge(batch: SweepBatch): boolean {

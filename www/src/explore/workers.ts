@@ -81,7 +81,7 @@ class Helper {
 }
 
 /** A message comes back sooner than a timer, and is not slowed in a background tab. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resume) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resume(port1.close());

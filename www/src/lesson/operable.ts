@@ -1,6 +1,7 @@
 /** What a lesson does: it follows the reader's edits, and its phrases point at the chart or change it. */
 import { query, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
+import { onTrap } from "../../module/traps.ts";
 import type { Framing, RunState } from "../chart.ts";
 import { Embed } from "../embed/embed.ts";
 import { faultsIn, loadExtras } from "../extras.ts";
@@ -44,6 +45,7 @@ export abstract class Operable extends Embed {
     this.fresh = !this.edited;
     this.reading = this.lesson.reading;
     this.reader = new Reader(this.lesson, (reading) => this.onReading(reading));
+    onTrap(() => queueMicrotask(() => this.reader.stop()), this.removal);
     this.whenRemoved(() => {
       this.reader.close();
       this.sight.disconnect();

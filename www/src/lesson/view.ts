@@ -85,7 +85,7 @@ export class LessonView extends Operable {
       </div>
       <button type="button" class="link reset" ?hidden=${!this.edited} @click=${this.reset}>Undo my changes</button>
       ${this.problem ? html`<p class="notice problem" role="alert">${this.problem}</p>` : nothing}
-      ${this.story?.notes.map((note) => html`<p class="note">${note}</p>`)}
+      ${this.renderNotes()}
     </div>`;
   }
 

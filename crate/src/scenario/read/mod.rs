@@ -11,7 +11,7 @@ pub(super) use node::Fields;
 use node::Node;
 pub use steps::{distributions, step_kinds};
 
-use super::{Diagnostics, Field, Scenario, check, limits};
+use super::{Diagnostics, Field, Machine, Scenario, check, limits};
 
 /// The key by which a file names its JSON Schema, for editors. It means nothing to a run.
 pub const SCHEMA_KEY: &str = "$schema";
@@ -40,7 +40,7 @@ pub fn read_fields(text: &str) -> Result<Scenario, Diagnostics> {
 
 fn read_with(text: &str, check: fn(&Scenario, &mut Diagnostics)) -> Result<Scenario, Diagnostics> {
     if text.len() > limits::TEXT_BYTES {
-        return Err(Diagnostics::of("The scenario is over the limit of 1 MB."));
+        return Err(too_long());
     }
     let text = text.trim_start_matches('\u{feff}');
     let root = syntax::parse(text)?;
@@ -50,13 +50,38 @@ fn read_with(text: &str, check: fn(&Scenario, &mut Diagnostics)) -> Result<Scena
     if let Some(scenario) = scenario {
         check(&scenario, &mut faults);
         if faults.is_empty() {
-            return Ok(scenario);
+            return if outgrows_limit(text, &scenario) { Err(too_long()) } else { Ok(scenario) };
         }
     }
     for fault in &mut faults.listed {
         fault.line = Some(syntax::line_of(&fault.path, &root, text));
     }
     Err(faults)
+}
+
+pub(crate) fn too_long() -> Diagnostics {
+    Diagnostics::of("The scenario is over the limit of 1 MB.")
+}
+
+/// A link holds strict JSON, which can be longer than what was typed, and must open again.
+fn outgrows_limit(text: &str, scenario: &Scenario) -> bool {
+    const MOST_GROWTH: usize = 8;
+    text.len() > limits::TEXT_BYTES / MOST_GROWTH
+        && serde_json::to_vec(scenario).is_ok_and(|json| json.len() > limits::TEXT_BYTES)
+}
+
+/// A file's `machine`, if it has one, read as leniently and checked as strictly as a scenario.
+pub fn read_machine(text: &str) -> Result<Option<Machine>, Diagnostics> {
+    let text = text.trim_start_matches('\u{feff}');
+    let root = syntax::parse(text)?;
+    if root.as_object().and_then(|object| object.get("machine")).is_none() {
+        return Ok(None);
+    }
+    let faults = RefCell::default();
+    let machine =
+        Node::root(&root, &faults).among_others(|fields| fields.get("machine")?.object(Machine::read));
+    let faults: Diagnostics = faults.into_inner();
+    if faults.is_empty() { Ok(machine) } else { Err(faults) }
 }
 
 fn scenario(node: &Node) -> Option<Scenario> {
@@ -68,6 +93,11 @@ fn scenario(node: &Node) -> Option<Scenario> {
             "version: This scenario is in format version {newer}, from a newer gilscope. This one reads version {}.",
             Scenario::FORMAT_VERSION
         ));
+    }
+    if node.value.as_object().is_some_and(|object| object.get("traceEvents").is_some()) {
+        return node.fault(
+            "This is a recording or a trace, not a scenario. Drop a recording on the page to open it.",
+        );
     }
     node.object(|fields| {
         fields.get(SCHEMA_KEY).and_then(|address| address.text());

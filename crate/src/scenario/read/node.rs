@@ -143,7 +143,7 @@ impl<'a> Node<'a> {
     fn entries(&self) -> Option<&'a [ObjectProp<'a>]> {
         let Value::Object(object) = self.value else { return self.expected("an object in curly brackets") };
         let mut seen = BTreeSet::new();
-        for repeated in object.properties.iter().filter(|entry| !seen.insert(entry.name.as_str())) {
+        for repeated in object.properties.iter().filter(|entry| !seen.insert(entry.name.as_str().trim())) {
             self.field(repeated).fault::<()>("Duplicate key: this field is given twice. Keep one.");
         }
         Some(&object.properties)
@@ -157,12 +157,18 @@ impl<'a> Node<'a> {
         Some(self.entries()?.iter().filter_map(named).collect())
     }
 
+    /// Reads some of an object's keys, and lets the rest be.
+    pub fn among_others<T>(&self, read: impl FnOnce(&mut Fields<'a, '_>) -> Option<T>) -> Option<T> {
+        read(&mut Fields { object: self, entries: self.entries()?, known: Vec::new() })
+    }
+
     /// Reads an object with fixed keys, and reports any that `read` did not ask for.
     pub fn object<T>(&self, read: impl FnOnce(&mut Fields<'a, '_>) -> Option<T>) -> Option<T> {
         let mut fields = Fields { object: self, entries: self.entries()?, known: Vec::new() };
         let value = read(&mut fields);
         for unknown in fields.entries.iter().filter(|entry| !fields.known.contains(&entry.name.as_str())) {
-            let advice = suggestion(unknown.name.as_str(), fields.known.iter().copied());
+            let known = fields.known.iter().copied().filter(|_| self.faults.borrow().has_room());
+            let advice = suggestion(unknown.name.as_str(), known);
             self.field(unknown).fault::<()>(format!("Unknown field. {advice}"));
         }
         value

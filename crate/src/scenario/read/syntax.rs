@@ -24,17 +24,24 @@ const LENIENCY: ParseOptions = ParseOptions {
 pub fn parse(text: &str) -> Result<Value<'_>, Diagnostics> {
     let parsed =
         parse_to_ast(text, &CollectOptions::default(), &LENIENCY).map_err(|error| explain(&error, text))?;
-    parsed.value.ok_or_else(|| Diagnostics::of("The scenario is empty. It needs at least \"threads\"."))
+    parsed.value.ok_or_else(|| Diagnostics::of("The text is empty. A scenario needs at least \"threads\"."))
 }
 
 fn explain(error: &ParseError, text: &str) -> Diagnostics {
     let rest = text.get(error.range().start..).unwrap_or_default();
+    let line = text.lines().nth(error.line_display() - 1).unwrap_or_default();
     let hint = if text.contains('\0') {
         " The text looks like UTF-16. Save it as UTF-8."
     } else if rest.starts_with(['“', '”', '„', '‘', '’']) {
         " These are smart quotes. JSON needs straight ones: \"."
+    } else if line.matches(['“', '”']).count() % 2 == 1 {
+        " This line mixes smart quotes in. JSON needs straight ones: \"."
+    } else if rest.starts_with("```") {
+        " Leave out Markdown's ``` lines."
     } else if ["'", "True", "False", "None"].iter().any(|python| rest.starts_with(python)) {
         " This looks like a Python dict. JSON needs double quotes, true and false: print it with json.dumps."
+    } else if error.to_string().starts_with("Unterminated") {
+        " A bracket or a quote is not closed, or the text was cut short."
     } else {
         ""
     };
