@@ -27,7 +27,8 @@ test.beforeEach(async ({ page }) => {
 });
 
 test("after a trap the page says so and goes on, with the edit, the view and undo", async ({ page }) => {
-  await open(page, `${linkTo(CONVOY)}&view=10000000-30000000&tab=json`);
+  await open(page, `${linkTo(CONVOY)}&tab=json`);
+  await button(page, "Zoom in").click();
   const [before, view] = [await shownFigures(page), await page.locator(".status").innerText()];
   await exhaust(page, 0);
   await field(page, "Scenario JSON").fill(JSON.stringify(LONG));

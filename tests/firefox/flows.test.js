@@ -54,13 +54,12 @@ describe("Firefox", { skip: !executablePath && "no firefox or firefox-esr is on 
 
   test("the first chart is drawn, zooms, and explains a wait", async () => {
     await charted();
+    await shows("gil-why .causes", "cruncher");
     await page.focus("canvas[data-chart]");
     await page.keyboard.press("w");
     await page.keyboard.press(".");
     await page.waitForFunction(() => /select=.*view=/.test(location.hash));
-    await page.waitForSelector("gil-why .chip");
-    fs.mkdirSync("target/playwright", { recursive: true });
-    await page.screenshot({ path: "target/playwright/firefox.png" });
+    await page.screenshot({ path: "target/firefox.png" });
   });
 
   test("an edit runs again, and its link brings it back", async () => {
