@@ -42,6 +42,7 @@ test("the outline leads to a thread's form, which stays in step with the JSON an
 test("a bad value keeps its text and the chart, while other fields go on working", async ({ page }) => {
   await open(page, echo);
   await button(page.locator(".outline"), "server").click();
+  await expect(form(page)).toBeVisible();
   const [server, before] = [panel(page, "server"), await pixels(page)];
   await enter(server, "Python code", "7");
   await expect(box(server, "Python code")).toHaveAccessibleDescription(/no unit/);
