@@ -86,7 +86,8 @@ export abstract class Viewer extends Part {
   private async renew(extent: Extent): Promise<void> {
     render(nothing, this);
     [this.story, this.selection, this.playing, this.busy] = [undefined, null, false, extent !== "nothing"];
-    if (extent !== "all" && this.tab !== "json") this.tab = undefined;
+    // This tab runs nothing, and is where the scenario can be mended.
+    if (extent !== "all") this.tab = "json";
     this.openPanels(extent === "all" ? this.settings : { sweep: this.settings.sweep });
     await this.updateComplete;
     await this.chart?.updateComplete;
