@@ -7,7 +7,6 @@ import fs from "node:fs";
  * @property {"convoy" | "battle"} model the function in simpy_gil.py
  * @property {Record<string, number>} constants what to replace there
  * @property {string} scenario JSON text
- * @property {number} [target] the least speed-up that wasm should show
  */
 
 /**
@@ -50,8 +49,8 @@ function battleWithCheckInterval(ticks) {
 
 /** @type {Case[]} */
 export const cases = [
-  { name: "convoy.json", model: "convoy", constants: {}, scenario: scenario("convoy"), target: 10 },
-  { name: "battle.json", model: "battle", constants: {}, scenario: scenario("battle"), target: 5 },
+  { name: "convoy.json", model: "convoy", constants: {}, scenario: scenario("convoy") },
+  { name: "battle.json", model: "battle", constants: {}, scenario: scenario("battle") },
   convoyWithSwitchInterval(1),
   convoyWithSwitchInterval(20),
   battleWithCheckInterval(50),

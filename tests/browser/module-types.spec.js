@@ -22,17 +22,21 @@ function complaintsAbout(source) {
   return status === 0 ? "" : `tsc failed: ${stdout}${stderr}`;
 }
 
-test("the examples in docs/api.md compile and run", async ({ page }) => {
-  const examples = [...read("docs/api.md").matchAll(/```js\r?\n(.*?)```/gs)].map((match) => match[1]);
-  expect(complaintsAbout(examples.join("\n"))).toBe("");
+for (const [manual, expected] of [
+  ["docs/api.md", /^[1-9]/],
+  ["README.md", /^sleeper spends \d+% of its time waiting for the GIL/],
+]) {
+  test(`the examples in ${manual} compile and run`, async ({ page }) => {
+    const body = [...read(manual).matchAll(/```js\r?\n(.*?)```/gs)].map((match) => match[1]).join("\n");
+    expect(complaintsAbout(body)).toBe("");
 
-  await page.goto("blank.html");
-  const body = examples.join("\n");
-  await page.route("**/example.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
-  const printed = page.waitForEvent("console");
-  await page.evaluate(() => import("./example.js"));
-  expect(Number((await printed).text())).toBeGreaterThan(0);
-});
+    await page.goto("blank.html");
+    await page.route("**/example.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
+    const printed = page.waitForEvent("console");
+    await page.evaluate(() => import("./example.js"));
+    expect((await printed).text()).toMatch(expected);
+  });
+}
 
 test("real scenarios and results have the declared types", async ({ run }) => {
   const presets = fs.readdirSync(path.join(root, "crate/src/scenario/presets"));

@@ -21,7 +21,7 @@ async function openWithKnownCases(page) {
   ];
   await page.route("**/cases.json", (route) => route.fulfill({ json: [good] }));
   await page.route("**/own-cases.json", (route) => route.fulfill({ json: [bad] }));
-  await page.route("**/other-machine.json", (route) => route.fulfill({ json: [] }));
+  await page.route("**/other-machine-cases.json", (route) => route.fulfill({ json: [] }));
   await open(page, "accuracy.html");
 }
 
@@ -74,7 +74,7 @@ test("a click or the keyboard opens a point's scenario, which gives the predicte
 test("a file that cannot be read is named, and the other is still scored", async ({ page }) => {
   await page.route("**/cases.json", (route) => route.fulfill({ json: [exact("good", [99, 99, 101, 101])] }));
   await page.route("**/own-cases.json", (route) => route.fulfill({ status: 404 }));
-  await page.route("**/other-machine.json", (route) => route.fulfill({ json: [] }));
+  await page.route("**/other-machine-cases.json", (route) => route.fulfill({ json: [] }));
   await open(page, "accuracy.html");
   await expect(page.getByRole("alert")).toContainText("own-cases.json could not be read");
   await expect(page.locator("tbody tr")).toHaveCount(1);

@@ -39,6 +39,8 @@ test("tabs answer to arrow keys, and the link keeps the open one", async ({ page
   await open(page);
   await choose(page, "Ticks and bytecodes");
   await tab(page, "Bytecodes").press("ArrowRight");
+  await expect(tab(page, "What would help")).toBeFocused();
+  await page.keyboard.press("ArrowRight");
   await expect(tab(page, "JSON")).toBeFocused();
   await expect.poll(() => page.url()).toContain("&tab=json");
   await page.reload();

@@ -38,7 +38,7 @@ fn the_further_cases_get_no_worse() {
 /// No cost was fitted to these. Each carries the costs that the calibration script measured on its machine.
 #[test]
 fn calibration_carries_the_model_to_another_machine() {
-    let cases = include_str!("../reference/other-machine.json");
+    let cases = include_str!("../reference/other-machine-cases.json");
     let calibrated = score(cases);
     assert_eq!(calibrated.figures, 50);
     assert!(calibrated.in_band >= 0.75 && calibrated.median_error <= 0.06 && calibrated.worst_factor <= 2.0);

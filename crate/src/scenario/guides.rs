@@ -24,8 +24,8 @@ const GUIDES: [(&str, Guide); 9] = [
         "web-pool",
         guide(
             "Two worker processes of two threads each serve quick requests, and heavy ones that make four database \
-             round trips. Whenever heavy requests hold all four threads, the quick ones queue, though the GIL is \
-             mostly free. Open What would help to weigh more threads against more processes.",
+             round trips. Whenever heavy requests hold all four threads, the quick ones queue, even while a GIL \
+             is free. Open What would help to weigh more threads against more processes.",
             "a gunicorn service",
         ),
     ),

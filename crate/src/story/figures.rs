@@ -86,12 +86,24 @@ impl Facts<'_> {
         }
     }
 
+    /// What runs are compared by. Arrivals at a set rate are answered at that rate, however late, so there it is latency.
+    pub(super) fn merit(self, measure: Measure, report: &Report) -> f64 {
+        match measure {
+            Measure::Replies { client } if self.scenario.clients[client].rate.is_some() => {
+                report.clients[client].latency_ms.map_or(0.0, |latency| 1.0 / latency.mean)
+            }
+            _ => measure.speed(report),
+        }
+    }
+
     /// How fast the work went, most telling figure first.
     pub(super) fn pace(self, measure: Measure) -> Vec<Figure> {
         let speed = three_digits(measure.speed(self.report));
         match measure {
             Measure::Replies { client } => {
-                let (client, rate) = (&self.report.clients[client], figure(speed, "requests a second"));
+                let (several, client) = (self.report.clients.len() > 1, &self.report.clients[client]);
+                let whose = if several { format!("{} ", client.name) } else { String::new() };
+                let rate = figure(speed, format!("{whose}requests a second"));
                 match client.latency_ms {
                     Some(latency) => {
                         vec![rate, time(latency.mean, "mean latency"), time(latency.p99, "p99 latency")]
@@ -121,7 +133,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn comparison(self, baseline: Baseline, measure: Measure) -> Option<Figure> {
-        let ratio = measure.speed(self.report) / measure.speed(self.baseline(baseline)?);
+        let ratio = self.merit(measure, self.report) / self.merit(measure, self.baseline(baseline)?);
         let other = baseline.words(self.scenario);
         ratio.is_normal().then(|| match speed_change(ratio) {
             None => figure("Same speed", format!("as {other}")),

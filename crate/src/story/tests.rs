@@ -210,6 +210,15 @@ fn each_opening_view_shows_its_effect_at_a_readable_size() {
 }
 
 #[test]
+fn arrivals_at_a_set_rate_are_compared_by_latency() {
+    let mut scenario = edited("convoy", &[]);
+    scenario.clients[0].rate = Some(40.0);
+    let figures = studied(scenario).story().unwrap().figures;
+    let (factor, direction) = figures[3].value.split_once("× ").unwrap();
+    assert!(factor.parse::<f64>().unwrap() > 10.0 && direction == "slower", "{figures:?}");
+}
+
+#[test]
 fn a_run_that_is_cut_short_says_so() {
     let study = studied(Scenario { max_events: 500, ..edited("convoy", &[]) });
     assert!(study.story().unwrap().notes.iter().any(|note| note.contains("limit of 500 events")));

@@ -15,7 +15,7 @@ import "../../styles/accuracy.css";
 const SETS = {
   "Reference cases": "cases.json",
   "Further cases": "own-cases.json",
-  "Another machine, calibrated": "other-machine.json",
+  "Another machine, calibrated": "other-machine-cases.json",
 };
 
 @customElement("gil-accuracy")

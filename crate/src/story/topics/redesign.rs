@@ -40,7 +40,7 @@ fn speed(facts: Facts, group: usize, report: &Report) -> f64 {
     match facts.scenario.threads[group].period {
         // Its passes come at a fixed rate, so only their length can change.
         Some(_) => report.groups[group].loop_ms.map_or(0.0, |pass| 1.0 / pass.mean),
-        None => facts.progress_of(group).speed(report),
+        None => facts.merit(facts.progress_of(group), report),
     }
 }
 
