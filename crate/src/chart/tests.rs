@@ -159,9 +159,9 @@ fn timeouts_and_hand_offs_appear_as_there_is_room() {
     let shapes = |range| recorded(&Chart { view: View::of(range), ..whole(&timeline) }).polygons;
     let in_the_legend = shapes(0..timeline.end());
     assert_eq!(shapes(0..20_000_000), in_the_legend);
-    // An hourglass and its rim, and then two arrows as well.
-    assert_eq!(shapes(0..6_000_000), in_the_legend + 2);
-    assert_eq!(shapes(4_800_000..5_200_000), in_the_legend + 4);
+    // An hourglass and its rim, and then two arrows as well. Each kind joins the legend as it appears.
+    assert_eq!(shapes(0..6_000_000), in_the_legend + 2 + 2);
+    assert_eq!(shapes(4_800_000..5_200_000), in_the_legend + 4 + 3);
 }
 
 #[test]
