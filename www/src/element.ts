@@ -11,6 +11,13 @@ export class Part extends LitElement {
     this.removal.addEventListener("abort", release);
   }
 
+  /** Says when the part is opened or closed. A closed tab has no size. */
+  protected watchOpening(tell: (isOpen: boolean) => void): void {
+    const sizes = new ResizeObserver(() => tell(this.clientWidth > 0));
+    sizes.observe(this);
+    this.whenRemoved(() => sizes.disconnect());
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     queueMicrotask(() => this.isConnected || this.life.abort());

@@ -59,13 +59,10 @@ export abstract class ReplayPanel extends Part {
   }
 
   protected override firstUpdated(): void {
-    // A closed tab has no size.
-    const sizes = new ResizeObserver(() => {
-      this.isOpen = this.clientWidth > 0;
+    this.watchOpening((isOpen) => {
+      this.isOpen = isOpen;
     });
-    sizes.observe(this);
     this.whenRemoved(() => {
-      sizes.disconnect();
       this.runner.close();
       this.dropReplay();
     });

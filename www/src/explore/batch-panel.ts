@@ -35,13 +35,10 @@ export abstract class BatchPanel<Work extends Batch & { free(): void }> extends 
   protected finished(_batch: Work): void {}
 
   protected override firstUpdated(): void {
-    // A closed tab has no size.
-    const sizes = new ResizeObserver(() => {
-      this.isOpen = this.clientWidth > 0;
+    this.watchOpening((isOpen) => {
+      this.isOpen = isOpen;
     });
-    sizes.observe(this);
     this.whenRemoved(() => {
-      sizes.disconnect();
       this.attempt?.abort();
       this.batch?.free();
     });
