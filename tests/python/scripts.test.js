@@ -24,6 +24,7 @@ const VERSIONS = ["2.7", "3.14", "3.14t"];
 /** These get fewer tests, and only if they are at hand. */
 const OTHER_VERSIONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.13t", "3.15", "3.15t"];
 const REFUSED = {
+  ticks: /"textbook"/,
   "gil-fifo": /interpreter.gil: .*"fifo"/,
   "gil-inherit": /interpreter.gil: .*"inherit"/,
   "gil-keep-on-instant-io": /interpreter.gil: .*"keep-on-instant-io"/,
