@@ -37,7 +37,7 @@ test("the page gives the same scripts as the CLI, and fetches nothing for them u
 }) => {
   test.slow();
   const cli = buildCli([]);
-  const print = (...args) => execFileSync(cli, args, { input: JSON.stringify(scenario), encoding: "utf8" });
+  const print = (args, input) => execFileSync(cli, args, { input, encoding: "utf8" });
   const fetched = [];
   page.on("request", (request) => request.url().includes("/extras-") && fetched.push(request.url()));
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -45,12 +45,14 @@ test("the page gives the same scripts as the CLI, and fetches nothing for them u
   expect(fetched).toEqual([]);
   await openTab(page);
   expect(await downloaded(page, page.getByRole("button", { name: "Download script" }))).toBe(
-    print("python", "-"),
+    print(["python", "-"], JSON.stringify(scenario)),
   );
   await page.getByRole("button", { name: "Copy script" }).click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(print("python", "-"));
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    print(["python", "-"], JSON.stringify(scenario)),
+  );
   expect(await downloaded(page, page.getByRole("button", { name: "calibration script" }))).toBe(
-    print("calibration"),
+    print(["calibration"]),
   );
 });
 
