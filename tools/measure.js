@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { buildCli } from "./cli.js";
 import { findPython } from "./pythons.js";
 
-const USAGE = `Usage: npm run measure -- [--runs 7] [--cases OUT.json] [--only TEXT] [--record] [--cli PATH] FILE...
+const USAGE = `Usage: npm run measure -- [--runs 7] [--cases OUT.json] [--only TEXT] [--cli PATH] FILE...
 Each FILE is a scenario, a preset's name, or a list of cases such as tests/reference/cases.json.`;
 /** A run is repeated if the script finds that the machine was not quiet. */
 const MOST_ATTEMPTS = 3;
@@ -20,7 +20,6 @@ const { values: options, positionals: files } = parseArgs({
     runs: { type: "string", default: "7" },
     cases: { type: "string" },
     only: { type: "string", default: "" },
-    record: { type: "boolean", default: false },
     cli: { type: "string" },
   },
 });
@@ -63,9 +62,8 @@ function gilscope(scenario, ...args) {
  * @param {string} script
  */
 function realRun(python, script) {
-  const recording = options.record ? ["--record", path.join(folder, "recording.json")] : ["--no-record"];
   for (let attempt = 1; ; attempt++) {
-    const text = execFileSync(python, [script, "--json", ...recording], { encoding: "utf8", stdio: "pipe" });
+    const text = execFileSync(python, [script, "--json", "--no-record"], { encoding: "utf8", stdio: "pipe" });
     const result = JSON.parse(text);
     if (!result.disturbed || attempt === MOST_ATTEMPTS) return result;
   }

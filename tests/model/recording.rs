@@ -34,6 +34,15 @@ fn refusal(text: &str) -> String {
 }
 
 #[test]
+fn lanes_are_as_long_as_the_logged_run_and_not_the_measured_one() {
+    let mut trace = trace();
+    trace["otherData"]["gilscope"]["recorded_ms"] = json!(6.5);
+    let recording = read(trace.to_string().as_bytes()).unwrap();
+    assert_eq!(recording.lanes["w"].spans().last().unwrap().end, 6_500_000);
+    assert_eq!(recording.result["elapsed_ms"], 4.0);
+}
+
+#[test]
 fn a_recording_has_its_scenario_and_a_lane_for_each_thread() {
     let recording = read(trace().to_string().as_bytes()).unwrap();
     assert_eq!(recording.scenario, scenario(&config()));

@@ -74,7 +74,7 @@ function testPreset(python, version, scenario) {
     real.clients.map(({ name }) => name),
     [...clients],
   );
-  assertWellFormed(real.trace, real.elapsed_ms);
+  assertWellFormed(real.trace);
   assert.ok(real.trace.traceEvents.some(({ ph }) => ph === "X"));
   // A busy machine may not finish in time.
   if (real.outcome !== "duration") assert.equal(real.outcome, model.outcome);
@@ -85,9 +85,12 @@ function testEveryStep(python, launcher) {
   const real = runForReal(python, everyStep, launcher);
   assert.equal(real.outcome, "finished");
   assert.deepEqual(loops(real), loops(simulate(everyStep)));
+  // The figures are those of the run without logging, and the spans those of a second.
+  const { result, recorded_ms } = real.trace.otherData.gilscope;
+  assert.deepEqual([result.elapsed_ms, recorded_ms === real.elapsed_ms], [real.elapsed_ms, false]);
   assert.deepEqual(real.counters, [{ process: "main", actual: 14_000 }]);
   assert.equal(real.groups.find(({ name }) => name === "ticker").deadline_misses, 0);
-  assertWellFormed(real.trace, real.elapsed_ms);
+  assertWellFormed(real.trace);
 }
 
 function testAnyText(python) {

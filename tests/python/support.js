@@ -54,11 +54,11 @@ export const threadNames = ({ traceEvents }) =>
   traceEvents.filter(({ name }) => name === "thread_name").map(({ args }) => args.name);
 
 /** What trace viewers need: named spans in whole microseconds, which never overlap within a thread. */
-export function assertWellFormed({ traceEvents }, elapsedMs) {
+export function assertWellFormed({ traceEvents, otherData }) {
   const reached = new Map();
   for (const { ph, name, cat, tid, ts, dur } of traceEvents.filter(({ ph }) => ph !== "M")) {
     assert.ok(ph === "X" && name && cat && Number.isInteger(ts) && Number.isInteger(dur) && dur > 0);
-    assert.ok(ts >= (reached.get(tid) ?? 0) && ts + dur <= elapsedMs * 1000 + 1);
+    assert.ok(ts >= (reached.get(tid) ?? 0) && ts + dur <= otherData.gilscope.recorded_ms * 1000 + 1);
     reached.set(tid, ts + dur);
   }
 }

@@ -136,7 +136,7 @@ pub fn read(bytes: &[u8]) -> Result<Recording, Diagnostics> {
     };
     let scenario = link::decode(link)
         .map_err(|faults| Diagnostics::of(format!("The recording's scenario cannot be read. {faults}")))?;
-    let end = nanos(elapsed_ms * 1_000.0);
+    let end = nanos(about["recorded_ms"].as_f64().unwrap_or(elapsed_ms) * 1_000.0);
     Ok(Recording { scenario, result: about["result"].take(), lanes: lanes(trace_events, end)?, end })
 }
 

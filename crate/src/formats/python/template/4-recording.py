@@ -117,7 +117,7 @@ def save_recording(path, result, start, end):
             if until > now:
                 events.append(dict(ids, ph="X", name=name, cat=cat, ts=now, dur=until - now))
                 now = until
-    about = {"version": 1, "scenario": SCENARIO, "result": result}
+    about = {"version": 1, "scenario": SCENARIO, "result": result, "recorded_ms": (end - start) / ms}
     try:
         with open(path, "w") as file:
             file.write(json.dumps({"traceEvents": events, "otherData": {"gilscope": about}}, separators=",:"))

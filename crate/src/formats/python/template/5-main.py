@@ -68,6 +68,7 @@ def run(setup):
             process.terminate()
         for process in children.values():
             process.join()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # The next run's children must not inherit a handler.
         # Windows cannot remove a file that is still mapped, so there it stays in the temporary folder.
         if os.name != "nt":
             os.remove(setup["log"])
@@ -205,7 +206,8 @@ def main():
     calibrate(touch)  #: touch
     before, speed = calibrate(python), dict(SPEED)
     speed.update((name, SPEED[name] * SLOWDOWN) for name in SPEED if name in ("python", "touch"))  #: slowdown
-    outcome, start, end = run({"speed": speed, "cores": cores, "spare": spare, "record": bool(options.record)})
+    setup = {"speed": speed, "cores": cores, "spare": spare, "record": False}
+    outcome, start, end = run(setup)
     drift, others = calibrate(python) / before - 1, (others_cpu_time() - others) / (clock() - began)
     disturbed = abs(drift) > 0.08 or others > 0.2 + len(spare) / 2
     if disturbed:
@@ -216,6 +218,8 @@ def main():
     result.update(python=version, cores=len(cores), disturbed=disturbed, warnings=warnings)
     print(json.dumps(result, indent=2, sort_keys=True)) if options.json else show(result)
     if options.record:
+        # Logging can tip a race of microseconds, so the spans come from a run of their own.
+        _, start, end = run(dict(setup, record=True))
         save_recording(options.record, result, start, end)
 
 
