@@ -26,6 +26,8 @@ const cli = buildCli([]);
 
 function installsAndRuns(...source) {
   const home = elsewhere();
+  // Cargo takes a git checkout or a packaged crate for unchanged, and would install the last build of either.
+  runIn(root, "cargo", ["clean", "--package=gilscope", "--profile=types"]);
   runIn(home, "cargo", ["install", "--locked", "--root", home, ...QUICKLY, ...source]);
   for (const args of COMMANDS) {
     const printed = runIn(home, path.join(home, "bin/gilscope"), args);
@@ -34,7 +36,7 @@ function installsAndRuns(...source) {
 }
 
 test("cargo installs it from a git URL", () => {
-  // The files as they are now, committed or not. A fixed place and date let Cargo reuse an unchanged build.
+  // The files as they are now, committed or not.
   const repository = path.join(target, "install-source.git");
   fs.rmSync(repository, { recursive: true, force: true });
   const git = (...args) =>
@@ -42,12 +44,7 @@ test("cargo installs it from a git URL", () => {
       root,
       "git",
       ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false", ...args],
-      {
-        GIT_DIR: repository,
-        GIT_WORK_TREE: root,
-        GIT_AUTHOR_DATE: "2000-01-01T00:00:00Z",
-        GIT_COMMITTER_DATE: "2000-01-01T00:00:00Z",
-      },
+      { GIT_DIR: repository, GIT_WORK_TREE: root },
     );
   runIn(root, "git", ["init", "--bare", repository]);
   git("add", "Cargo.toml", "Cargo.lock", "LICENSE", "crate", "tests/model");
