@@ -1,5 +1,5 @@
 /** Times the page's chart: panning and zooming, the memory of a span, and how long input is kept waiting. */
-import { deflateRawSync } from "node:zlib";
+import { linkTo } from "./links.js";
 import { mean, median, rounded } from "./statistics.js";
 
 const ROUNDS = 5;
@@ -35,33 +35,27 @@ export const chartCases = [
  * @returns {Promise<{ spans: number, bytes: number, longestTask: number }>}
  */
 function load(page, scenario, seconds) {
-  const json = JSON.stringify({ ...scenario, duration: `${Math.ceil(seconds * 1e6)}us` });
-  return page.evaluate(
-    async (link) => {
-      const chart = /** @type {any} */ (document.querySelector("gil-chart"));
-      // A message waits its turn behind each task as input would, and shows tasks too short for a long-task observer.
-      const probe = new MessageChannel();
-      let [longestTask, last] = [0, performance.now()];
-      probe.port1.onmessage = () => {
-        longestTask = Math.max(longestTask, performance.now() - last);
-        last = performance.now();
-        probe.port2.postMessage(null);
-      };
+  const lasting = { ...scenario, duration: `${Math.ceil(seconds * 1e6)}us` };
+  return page.evaluate(async (link) => {
+    const chart = /** @type {any} */ (document.querySelector("gil-chart"));
+    // A message waits its turn behind each task as input would, and shows tasks too short for a long-task observer.
+    const probe = new MessageChannel();
+    let [longestTask, last] = [0, performance.now()];
+    probe.port1.onmessage = () => {
+      longestTask = Math.max(longestTask, performance.now() - last);
+      last = performance.now();
       probe.port2.postMessage(null);
-      location.hash = link;
-      await new Promise((done) =>
-        chart.addEventListener(
-          "story",
-          (/** @type {CustomEvent} */ event) => event.detail.over && done(null),
-        ),
-      );
-      await new Promise((done) => setTimeout(done, 300));
-      probe.port1.close();
-      const [spans, bytes] = chart.playground.storage();
-      return { spans, bytes, longestTask };
-    },
-    `s=1.${deflateRawSync(json).toString("base64url")}`,
-  );
+    };
+    probe.port2.postMessage(null);
+    location.hash = link;
+    await new Promise((done) =>
+      chart.addEventListener("story", (/** @type {CustomEvent} */ event) => event.detail.over && done(null)),
+    );
+    await new Promise((done) => setTimeout(done, 300));
+    probe.port1.close();
+    const [spans, bytes] = chart.playground.storage();
+    return { spans, bytes, longestTask };
+  }, linkTo(lasting));
 }
 
 /**

@@ -1,8 +1,8 @@
 /** Times the way from a control to new pixels for each preset, and a sweep from its form to its last point. */
 import fs from "node:fs";
 import path from "node:path";
-import { deflateRawSync } from "node:zlib";
 import { root } from "../tools/toolchain.js";
+import { linkTo, packed } from "./links.js";
 import { median, rounded } from "./statistics.js";
 
 const ROUNDS = 7;
@@ -32,7 +32,7 @@ export const sweepCases = ["500us..50ms", "100us..50ms", "10us..50ms"].map((rang
  */
 async function opened(browser, url, scenario, settings = "") {
   const page = await browser.newPage({ viewport: { width: 1400, height: 1200 } });
-  await page.goto(`${url}#s=1.${deflateRawSync(JSON.stringify(scenario)).toString("base64url")}${settings}`);
+  await page.goto(url + linkTo(scenario) + settings);
   await page.waitForSelector("main[aria-busy=false]");
   // A new tab keeps the cores busy for a moment.
   await page.waitForTimeout(500);
@@ -108,12 +108,7 @@ export async function measureSweep(browser, url, vary) {
   const plan = { vary, seeds: 5 };
   const times = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const page = await opened(
-      browser,
-      url,
-      preset("convoy"),
-      `&sweep=1.${deflateRawSync(JSON.stringify(plan)).toString("base64url")}`,
-    );
+    const page = await opened(browser, url, preset("convoy"), `&sweep=${packed(plan)}`);
     const time = await page.evaluate(async () => {
       const sweep = /** @type {any} */ (document.querySelector("gil-sweep"));
       const start = performance.now();

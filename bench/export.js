@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { deflateRawSync } from "node:zlib";
 import { root } from "../tools/toolchain.js";
+import { linkTo } from "./links.js";
 import { median, rounded } from "./statistics.js";
 
 const ROUNDS = 5;
@@ -21,8 +21,8 @@ const ITEMS = {
 
 export const exportCases = Object.entries(ITEMS).flatMap(([format, item]) =>
   Object.entries(DURATIONS).map(([size, duration]) => {
-    const json = JSON.stringify({ duration, interpreter: { python: "2.7" }, threads: [counter] });
-    const link = `#s=1.${deflateRawSync(json).toString("base64url")}&view=all`;
+    const scenario = { duration, interpreter: { python: "2.7" }, threads: [counter] };
+    const link = `${linkTo(scenario)}&view=all`;
     return { name: `export ${format}, ${size}`, format, item, link };
   }),
 );

@@ -1,17 +1,15 @@
 /** Times the way to a first picture: of a page, with the bytes that it fetches, and of a large recording. */
 import fs from "node:fs";
 import path from "node:path";
-import { deflateRawSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { root } from "../tools/toolchain.js";
 import { openViewer, perfettoFolder } from "../tools/viewers.js";
+import { linkTo } from "./links.js";
 import { median, rounded } from "./statistics.js";
 
 const ROUNDS = 3;
 const THREADS = 8;
 const SPANS = 1_000_000;
-
-/** @param {object} scenario */
-const link = (scenario) => `#s=1.${deflateRawSync(JSON.stringify(scenario)).toString("base64url")}`;
 
 const steps = [{ python: "20us" }, { io: { exponential: "50ms" } }];
 const crowd = {
@@ -23,7 +21,7 @@ export const openingCases = [
   { name: "opening, the page", address: "" },
   { name: "opening, an embed", address: "embed.html" },
   { name: "opening, a lesson", address: "#lesson=convoy" },
-  { name: "opening, 1,000 threads on 64 cores", address: link(crowd) },
+  { name: "opening, 1,000 threads on 64 cores", address: linkTo(crowd) },
 ];
 
 /**
@@ -71,7 +69,7 @@ function writeRecording() {
   }
   const threads = [{ name: "worker", count: THREADS, repeat: "forever", steps: [{ python: "1ms" }] }];
   const result = { elapsed_ms: end / 1000, python: "3.14", cores: 2, groups: [], clients: [], warnings: [] };
-  const gilscope = { version: 1, scenario: link({ duration: `${end}us`, threads }), result };
+  const gilscope = { version: 1, scenario: linkTo({ duration: `${end}us`, threads }), result };
   const file = path.join(root, "target/bench-recording.json");
   fs.writeFileSync(file, JSON.stringify({ traceEvents, otherData: { gilscope } }));
   return file;
