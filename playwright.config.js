@@ -3,7 +3,8 @@ import { executablePath } from "./tools/browser.js";
 
 // The site is served from a sub-path, so tests open "./", not "/".
 export default defineConfig({
-  testDir: "tests/browser",
+  testDir: "tests",
+  testMatch: "*.spec.js",
   outputDir: "target/playwright",
   globalSetup: "./tests/browser/serve.js",
   forbidOnly: Boolean(process.env.CI),

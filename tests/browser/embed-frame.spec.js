@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { CONVOY, expectChart, expectFitted, test } from "./host-helpers.js";
@@ -161,13 +160,3 @@ for (const [theme, system] of [
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   });
 }
-
-test("the manual's examples draw", async ({ page, origin, baseURL }) => {
-  const block = (kind) =>
-    fs.readFileSync("docs/embedding.md", "utf8").match(new RegExp(`\`{3}${kind}\n(.*?)\`{3}`, "s"))[1];
-  await page.goto(embed(baseURL, "", JSON.parse(block("json"))));
-  await expectChart(page, "Nach jedem recv");
-  await page.goto(await origin({ page: block("html").replace("SITE/", baseURL) }));
-  await expectChart(page, "GIL");
-  await expect(field(page, "Cores")).toBeVisible();
-});

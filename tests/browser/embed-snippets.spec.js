@@ -147,12 +147,4 @@ test.describe("with Python", () => {
     await page.goto(await origin({ page: project({ "cell.py": cell })(python, "cell.py") }));
     await expectChart(page.frameLocator("iframe"));
   });
-
-  test("the manual's recipe makes a link that opens", async ({ page, baseURL }) => {
-    const [, recipe] = fs.readFileSync("docs/sharing.md", "utf8").match(/```python\n(.*?)```/s);
-    expect(recipe.trim().split("\n")).toHaveLength(3);
-    const run = project({ "link.py": recipe, "scenario.json": JSON.stringify({ ...CONVOY, title: TITLE }) });
-    await open(page, baseURL + new URL(run(python, "link.py").trim()).hash);
-    await expect(page.getByRole("heading", { level: 1 })).toHaveText(TITLE);
-  });
 });

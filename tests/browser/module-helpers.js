@@ -1,6 +1,9 @@
 import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
 import { test as base } from "@playwright/test";
 import { buildCli } from "../../tools/cli.js";
+import { root } from "../../tools/toolchain.js";
 
 export const convoy = {
   duration: "100ms",
@@ -44,3 +47,18 @@ export const test = base.extend({
   run: ({ modulePage }, use) => use((...args) => modulePage.evaluate((args) => run_scenario(...args), args)),
   faultOf: ({ modulePage }, use) => use((...args) => modulePage.evaluate((args) => faultOf(...args), args)),
 });
+
+/** What strict tsc says about `source`, with nothing beside it but a copy of the declarations. */
+export function complaintsAbout(source) {
+  const folder = test.info().outputPath();
+  fs.copyFileSync(path.join(root, "dist/gilscope.d.ts"), path.join(folder, "gilscope.d.ts"));
+  fs.writeFileSync(path.join(folder, "use.ts"), source);
+  const compilerOptions = { strict: true, noEmit: true, module: "preserve", target: "es2022", types: [] };
+  fs.writeFileSync(
+    path.join(folder, "tsconfig.json"),
+    JSON.stringify({ compilerOptions, files: ["use.ts"] }),
+  );
+  const tsc = path.join(root, "node_modules/typescript/bin/tsc");
+  const { status, stdout, stderr } = spawnSync(process.execPath, [tsc, "-p", folder], { encoding: "utf8" });
+  return status === 0 ? "" : `tsc failed: ${stdout}${stderr}`;
+}

@@ -1,42 +1,10 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { root } from "../../tools/toolchain.js";
-import { convoy, test } from "./module-helpers.js";
+import { complaintsAbout, convoy, test } from "./module-helpers.js";
 
 const read = (file) => fs.readFileSync(path.join(root, file), "utf8");
-
-/** What strict tsc says about `source`, with nothing beside it but a copy of the declarations. */
-function complaintsAbout(source) {
-  const folder = test.info().outputPath();
-  fs.writeFileSync(path.join(folder, "gilscope.d.ts"), read("dist/gilscope.d.ts"));
-  fs.writeFileSync(path.join(folder, "use.ts"), source);
-  const compilerOptions = { strict: true, noEmit: true, module: "preserve", target: "es2022", types: [] };
-  fs.writeFileSync(
-    path.join(folder, "tsconfig.json"),
-    JSON.stringify({ compilerOptions, files: ["use.ts"] }),
-  );
-  const tsc = path.join(root, "node_modules/typescript/bin/tsc");
-  const { status, stdout, stderr } = spawnSync(process.execPath, [tsc, "-p", folder], { encoding: "utf8" });
-  return status === 0 ? "" : `tsc failed: ${stdout}${stderr}`;
-}
-
-for (const [manual, expected] of [
-  ["docs/api.md", /^[1-9]/],
-  ["README.md", /^sleeper spends \d+% of its time waiting for the GIL/],
-]) {
-  test(`the examples in ${manual} compile and run`, async ({ page }) => {
-    const body = [...read(manual).matchAll(/```js\r?\n(.*?)```/gs)].map((match) => match[1]).join("\n");
-    expect(complaintsAbout(body)).toBe("");
-
-    await page.goto("blank.html");
-    await page.route("**/example.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
-    const printed = page.waitForEvent("console");
-    await page.evaluate(() => import("./example.js"));
-    expect((await printed).text()).toMatch(expected);
-  });
-}
 
 test("real scenarios and results have the declared types", async ({ run }) => {
   const presets = fs.readdirSync(path.join(root, "crate/src/scenario/presets"));

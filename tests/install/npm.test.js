@@ -9,6 +9,7 @@ import { executablePath } from "../../tools/browser.js";
 import { buildCli } from "../../tools/cli.js";
 import { pack } from "../../tools/package.js";
 import { npm, root } from "../../tools/toolchain.js";
+import { examplesIn, printedBy } from "../docs/manual.js";
 import { elsewhere, runIn } from "./support.js";
 
 /** The newest that runs on every Node.js that gilscope does. */
@@ -16,6 +17,9 @@ const VITE = process.env.VITE_VERSION ?? "6.4.6";
 
 const convoy = fs.readFileSync(path.join(root, "crate/src/scenario/presets/convoy.json"), "utf8");
 const { digest } = JSON.parse(runIn(root, buildCli([]), ["run", "convoy", "--json"]));
+const [[readme], [manual]] = ["www/module/README.md", "docs/installing.md"].map((page) =>
+  examplesIn(page, "js"),
+);
 const project = elsewhere();
 const files = {
   "package.json": '{ "type": "module" }',
@@ -26,9 +30,10 @@ const files = {
   "node.js": `import init, { run_scenario } from "gilscope";
     await init();
     console.log(run_scenario(${convoy}).digest);`,
-  "readme.js": fs.readFileSync(path.join(root, "www/module/README.md"), "utf8").match(/```js(.*?)```/s)[1],
-  "index.html":
-    '<!doctype html><gil-scope panels="sweep"></gil-scope><script type="module" src="/main.ts"></script>',
+  "readme.js": readme,
+  "manual.js": manual,
+  "index.html": `<!doctype html><gil-scope panels="sweep"></gil-scope>
+    <script type="module" src="/main.ts"></script><script type="module" src="/manual.js"></script>`,
   "main.ts": `import init, { run_scenario, type Scenario } from "gilscope";
     import "gilscope/element";
     const scenario: Scenario = ${convoy};
@@ -55,7 +60,9 @@ async function showsTheChart(context, server) {
   const browser = await chromium.launch({ executablePath });
   context.after(() => browser.close().then(() => server.close()));
   const page = await browser.newPage();
+  const printed = page.waitForEvent("console", (message) => message.type() === "log");
   await page.goto(server.resolvedUrls.local[0]);
+  assert.match((await printed).text(), printedBy(manual));
   await page.waitForFunction(() => document.title);
   assert.equal(await page.title(), `${digest} ${digest}`);
   assert.ok(await page.locator("canvas[data-chart]").isVisible());

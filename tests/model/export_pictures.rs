@@ -42,6 +42,17 @@ fn a_picture_has_its_title_sentence_lanes_and_legend() {
 }
 
 #[test]
+fn the_manuals_program_draws_a_thumbnail() -> Result<(), gilscope::scenario::Diagnostics> {
+    use gilscope::{chart::Theme, formats::svg, scenario};
+
+    let scenario = scenario::read(r#"{"threads": [{"name": "worker", "steps": [{"python": "1ms"}]}]}"#)?;
+    let picture = svg::Picture { width: 240, theme: &Theme::DARK, thumbnail: true, ..Default::default() };
+    let text: String = svg::chart(&scenario, &picture);
+    assert_eq!(Document::parse(&text).unwrap().root_element().attribute("width"), Some("240"));
+    Ok(())
+}
+
+#[test]
 fn every_preset_makes_a_small_picture_and_a_wordless_thumbnail() {
     for name in presets::ALL.iter().map(|preset| preset.name) {
         let svg =

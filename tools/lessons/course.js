@@ -33,8 +33,8 @@ export function about(id, work) {
 }
 
 /** @param {string} id */
-function readSource(id) {
-  const [, head, body] = textOf(`${id}.md`).match(/^---\r?\n(.*?)\n---\r?\n(.*)/s) ?? [];
+export function readSource(id, text = textOf(`${id}.md`)) {
+  const [, head, body] = text.match(/^---\r?\n(.*?)\n---\r?\n(.*)/s) ?? [];
   if (!body) throw new Error("it must begin with its settings, between two lines of ---");
   /** @type {Fields} */
   const settings = YAML.parse(head, { mapAsMap: true, stringKeys: true });
