@@ -1,16 +1,16 @@
 //! The survey of predictions against measurements, and its plot on one canvas.
 
+use gilscope::accuracy::{Entry, Plot, Summary, Survey};
+use gilscope::chart::Theme;
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use gilscope::accuracy::{Entry, Plot, Summary, Survey};
-use gilscope::canvas::Canvas;
-use gilscope::chart::Theme;
-use serde_json::json;
+use crate::drawing::{Drawn, draw_on, theme};
 
 #[wasm_bindgen]
 pub struct Scoreboard {
-    canvas: Canvas,
+    canvas: HtmlCanvasElement,
     survey: Survey,
     width: f64,
 }
@@ -18,8 +18,8 @@ pub struct Scoreboard {
 #[wasm_bindgen]
 impl Scoreboard {
     #[wasm_bindgen(constructor)]
-    pub fn new(canvas: HtmlCanvasElement) -> Result<Self, JsError> {
-        Ok(Self { canvas: Canvas::new(canvas, 1.0)?, survey: Survey::default(), width: 0.0 })
+    pub fn new(canvas: HtmlCanvasElement) -> Self {
+        Self { canvas, survey: Survey::default(), width: 0.0 }
     }
 
     pub fn add_set(&mut self, name: &str, json: &str) -> Result<(), JsError> {
@@ -45,19 +45,15 @@ impl Scoreboard {
         Plot::new(&self.survey, self.width, &Theme::LIGHT).figure_at((x, y))
     }
 
-    /// Returns the width and height that the canvas must be shown at to be sharp.
-    pub fn draw(
-        &mut self,
-        width: f64,
-        pixel_ratio: f64,
-        dark: bool,
-        selected: Option<usize>,
-    ) -> Result<Vec<f64>, JsError> {
-        self.canvas.set_ratio(pixel_ratio)?;
+    pub fn draw(&mut self, width: f64, pixel_ratio: f64, dark: bool, selected: Option<usize>) -> Drawn {
         self.width = width;
-        let plot = Plot::new(&self.survey, width, if dark { &Theme::DARK } else { &Theme::LIGHT });
-        let size = self.canvas.reset(width, plot.height());
-        plot.draw(&mut self.canvas, selected);
-        Ok(size.into())
+        let plot = Plot::new(&self.survey, width, theme(dark));
+        draw_on(
+            self.canvas.clone(),
+            width,
+            pixel_ratio,
+            |_| plot.height(),
+            |canvas| plot.draw(canvas, selected),
+        )
     }
 }

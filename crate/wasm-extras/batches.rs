@@ -1,16 +1,15 @@
 //! Sweeps and advice, and the runs that they are made of. Jobs and their samples cross between workers as text.
 
-use gilscope::canvas::Canvas;
-use gilscope::chart::Theme;
 use gilscope::explore::advice::Advising;
 use gilscope::explore::sweep::{Sweep, SweepMenus, SweepPlan};
-use gilscope::explore::sweep_plot::{MOST_CURVES, SweepPlot};
 use gilscope::explore::{Batch, Job, Trials};
+use gilscope::plots::sweep::{MOST_CURVES, SweepPlot};
 use gilscope::scenario::{Diagnostics, Scenario, read};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
+use crate::drawing::{Drawn, draw_on, theme};
 use crate::thrown;
 
 fn record(batch: &mut impl Batch, index: usize, samples: &str) {
@@ -140,7 +139,6 @@ impl SweepBatch {
         self.sweep.notes()
     }
 
-    /// Returns the width and height that the canvas must be shown at to be sharp.
     pub fn draw(
         &mut self,
         canvas: HtmlCanvasElement,
@@ -148,12 +146,16 @@ impl SweepBatch {
         pixel_ratio: f64,
         dark: bool,
         chosen: Option<usize>,
-    ) -> Result<Vec<f64>, JsError> {
+    ) -> Drawn {
         self.width = width;
-        let (plot, mut canvas) = (self.plot(), Canvas::new(canvas, pixel_ratio)?);
-        let size = canvas.reset(width, plot.height());
-        plot.draw(&mut canvas, chosen, if dark { &Theme::DARK } else { &Theme::LIGHT });
-        Ok(size.into())
+        let plot = self.plot();
+        draw_on(
+            canvas,
+            width,
+            pixel_ratio,
+            |_| plot.height(),
+            |canvas| plot.draw(canvas, chosen, theme(dark)),
+        )
     }
 
     pub fn nearest(&self, x: f64, y: f64) -> Option<usize> {

@@ -1,6 +1,5 @@
 //! Pinned runs beside the current one, on one canvas. Positions are CSS pixels from its top left.
 
-use gilscope::canvas::Canvas;
 use gilscope::chart::{Stack, Theme, View, stretch_text};
 use gilscope::explore::compare::{Comparing, VERSIONS};
 use gilscope::scenario::{limits, read};
@@ -8,6 +7,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
+use crate::drawing::{Drawn, draw_on, theme};
 use crate::thrown;
 
 #[wasm_bindgen]
@@ -63,21 +63,10 @@ impl ComparedRuns {
         self.runs.stack(self.width, &Theme::LIGHT)
     }
 
-    /// Returns the width and height that the canvas must be shown at to be sharp.
-    pub fn draw(
-        &mut self,
-        canvas: HtmlCanvasElement,
-        width: f64,
-        pixel_ratio: f64,
-        dark: bool,
-    ) -> Result<Vec<f64>, JsError> {
+    pub fn draw(&mut self, canvas: HtmlCanvasElement, width: f64, pixel_ratio: f64, dark: bool) -> Drawn {
         self.width = width;
-        let mut canvas = Canvas::new(canvas, pixel_ratio)?;
-        let stack = self.runs.stack(width, if dark { &Theme::DARK } else { &Theme::LIGHT });
-        let height = stack.height(&mut canvas);
-        let size = canvas.reset(width, height);
-        stack.draw(&mut canvas);
-        Ok(size.into())
+        let stack = self.runs.stack(width, theme(dark));
+        draw_on(canvas, width, pixel_ratio, |canvas| stack.height(canvas), |canvas| stack.draw(canvas))
     }
 
     /// A `Tooltip`, or null.

@@ -4,6 +4,7 @@
 mod accuracy;
 mod batches;
 mod comparing;
+mod drawing;
 mod editor;
 mod exports;
 mod files;

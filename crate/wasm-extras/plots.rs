@@ -1,15 +1,13 @@
 //! The plots of a run, from a replay of their own.
 
+use gilscope::plots::{Census, PLOTS, Results};
+use gilscope::scenario::read;
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use gilscope::canvas::Canvas;
-use gilscope::scenario::read;
-use serde_json::json;
-
+use crate::drawing::{Drawn, draw_on, theme};
 use crate::thrown;
-use gilscope::chart::Theme;
-use gilscope::plots::{Census, PLOTS, Results};
 
 #[wasm_bindgen]
 pub struct CensusReplay(Census);
@@ -40,7 +38,6 @@ impl Plots {
         json!(PLOTS.iter().map(|plot| plot.caption(&self.0)).collect::<Vec<_>>()).to_string()
     }
 
-    /// Returns the width and height that the canvas must be shown at to be sharp.
     pub fn draw(
         &self,
         index: usize,
@@ -48,10 +45,15 @@ impl Plots {
         width: f64,
         pixel_ratio: f64,
         dark: bool,
-    ) -> Result<Vec<f64>, JsError> {
-        let (plot, mut canvas) = (PLOTS[index], Canvas::new(canvas, pixel_ratio)?);
-        let size = canvas.reset(width, plot.height(&self.0, width));
-        plot.draw(&self.0, &mut canvas, width, if dark { &Theme::DARK } else { &Theme::LIGHT });
-        Ok(size.into())
+    ) -> Drawn {
+        let (plot, results) = (PLOTS[index], &self.0);
+        let height = plot.height(results, width);
+        draw_on(
+            canvas,
+            width,
+            pixel_ratio,
+            |_| height,
+            |canvas| plot.draw(results, canvas, width, theme(dark)),
+        )
     }
 }

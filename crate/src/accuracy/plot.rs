@@ -9,6 +9,7 @@ use plotters::coord::ranged1d::Ranged;
 use super::{Figure, Survey};
 use crate::chart::Theme;
 use crate::chart::surface::{Align, Color, Corners, Font, Point, Rect, Surface};
+use crate::plots::short;
 use crate::time::three_digits;
 use crate::timeline::Tenant;
 
@@ -29,11 +30,6 @@ const RATIOS: [(f64, &str); 7] = [
 const WIDEST_RATIO: f64 = 3.3;
 /// How far from a point the pointer may be. A fingertip needs this much.
 const REACH: f64 = 24.0;
-
-/// Such as `0.1` or `10k`, to fit a phone's axis.
-fn short(value: f64) -> String {
-    if value < 1000.0 { three_digits(value) } else { format!("{}k", three_digits(value / 1000.0)) }
-}
 
 /// The true ratio of a point that is drawn at the strip's edge, and nothing for any other.
 fn beyond_the_edge(figure: &Figure) -> String {

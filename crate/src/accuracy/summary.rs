@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::plot::MISSES_NUMBERED;
 use super::{Figure, Survey};
+use crate::analysis::findings::measures::millis;
 use crate::scenario::link;
-use crate::time::{MILLISECOND, readable, three_digits};
+use crate::time::three_digits;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -75,7 +76,7 @@ impl Entry {
         let prediction = figure.prediction?;
         let written = |value: f64| match value {
             f64::INFINITY => "endless".into(),
-            _ if figure.path.contains("_ms") => readable((value * MILLISECOND as f64).round() as u64),
+            _ if figure.path.contains("_ms") => millis(value),
             _ => three_digits(value),
         };
         let (sign, side) = if prediction.value < figure.measured { ("−", "below") } else { ("+", "above") };

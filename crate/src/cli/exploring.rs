@@ -10,6 +10,7 @@ use crate::analysis::Report;
 use crate::explore::advice::{Advice, Advising};
 use crate::explore::sweep::{Sweep, SweepPlan};
 use crate::explore::{Batch, Job, Metric, Sample};
+use crate::formats::csv;
 use crate::run::run;
 use crate::scenario::link::Settings;
 use crate::scenario::{Diagnostics, Scenario};
@@ -104,7 +105,7 @@ pub fn sweep(scenario: &Scenario, options: SweepOptions, settings: &Settings) ->
         return Ok(format!("{:#}", reports.into_iter().enumerate().map(point).collect::<Value>()));
     }
     if options.csv {
-        return Ok(sweep.csv().trim_end().to_owned());
+        return Ok(csv::sweep(&sweep).trim_end().to_owned());
     }
     let mut rows = sweep.table().into_iter();
     let headings = rows.next().unwrap_or_default();

@@ -2,9 +2,10 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
+use crate::analysis::findings::measures::{counted, millis};
 use crate::analysis::{CounterReport, Outcome, Report, Spread, StatementReport, ThreadReport};
 use crate::scenario::{Keyword, Scenario};
-use crate::time::{MILLISECOND, Nanos, readable, three_digits};
+use crate::time::three_digits;
 
 pub fn describe(scenario: &Scenario, report: &Report) -> String {
     let mut sections = vec![
@@ -28,7 +29,7 @@ pub fn harmless(text: &str) -> String {
 }
 
 fn heading(scenario: &Scenario, report: &Report) -> String {
-    let elapsed = time(report.elapsed_ms);
+    let elapsed = millis(report.elapsed_ms);
     let ending = match report.outcome {
         Outcome::Finished => format!("Finished in {elapsed}"),
         Outcome::Duration => format!("Ran for {elapsed}"),
@@ -38,19 +39,16 @@ fn heading(scenario: &Scenario, report: &Report) -> String {
     };
     let title = scenario.title.as_ref().map_or(String::new(), |title| format!("{title}\n"));
     let (python, cores, seed) = (scenario.interpreter.python, scenario.machine.cores, scenario.seed);
-    format!(
-        "{title}{ending}: Python {python}, {cores} core{}, seed {seed}",
-        if cores == 1 { "" } else { "s" }
-    )
+    format!("{title}{ending}: Python {python}, {}, seed {seed}", counted(cores, "core"))
 }
 
 fn findings(report: &Report) -> String {
     let lines = report.findings.iter().zip(1..).map(|(finding, rank)| {
         let cost = Some(finding.cost)
             .filter(|cost| cost.lost_ms > 0.0)
-            .map(|cost| format!(", costs {} ({:.0}%)", time(cost.lost_ms), 100.0 * cost.share));
+            .map(|cost| format!(", costs {} ({:.0}%)", millis(cost.lost_ms), 100.0 * cost.share));
         let place = finding.place.as_ref().filter(|place| place.start_ms > 0.0 || cost.is_some());
-        let place = place.map(|place| format!(", see {} at {}", place.thread, time(place.start_ms)));
+        let place = place.map(|place| format!(", see {} at {}", place.thread, millis(place.start_ms)));
         format!(
             "{rank}. {}{}{}\n   {}",
             finding.kind.word(),
@@ -97,7 +95,7 @@ fn states(report: &Report) -> String {
                 thread.state_ms.blocked_io + thread.state_ms.blocked_lock + thread.state_ms.blocked_peer
             }),
             longest.map_or("-".to_owned(), |wait| {
-                time(wait.length_ms) + if wait.finished { "" } else { " so far" }
+                millis(wait.length_ms) + if wait.finished { "" } else { " so far" }
             }),
         ]
     });
@@ -118,7 +116,7 @@ fn gils(report: &Report) -> String {
     let rows = report.gils.iter().map(|gil| {
         let counts = [gil.switches, gil.timeouts, gil.drop_requests, gil.futile_wakeups, gil.unfair_handoffs]
             .map(|count| count.to_string());
-        [gil.name.clone(), time(gil.held_ms)].into_iter().chain(counts).collect()
+        [gil.name.clone(), millis(gil.held_ms)].into_iter().chain(counts).collect()
     });
     table(
         &["GIL", "held", "switches", "timeouts", "drop requests", "futile wake-ups", "unfair hand-offs"],
@@ -143,7 +141,7 @@ fn counters(report: &Report) -> String {
 
 fn objects(report: &Report) -> String {
     let rows = report.objects.iter().map(|object| {
-        let when = object.freed_at_ms.map_or(String::new(), |at| format!(" at {}", time(at)));
+        let when = object.freed_at_ms.map_or(String::new(), |at| format!(" at {}", millis(at)));
         let fate = format!("{:?}{when}", object.fate).to_lowercase();
         vec![object.name.clone(), object.refcount.to_string(), object.references.to_string(), fate]
     });
@@ -160,13 +158,10 @@ fn instructions(report: &StatementReport) -> String {
     table(&[report.statement.word(), "tick", "can switch after"], rows)
 }
 
-fn time(millis: f64) -> String {
-    readable((millis * MILLISECOND as f64).round() as Nanos)
-}
-
 fn spread(spread: Option<Spread>) -> [String; 4] {
-    spread
-        .map_or(["-"; 4].map(str::to_owned), |Spread { mean, p50, p99, max }| [mean, p50, p99, max].map(time))
+    spread.map_or(["-"; 4].map(str::to_owned), |Spread { mean, p50, p99, max }| {
+        [mean, p50, p99, max].map(millis)
+    })
 }
 
 pub fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {

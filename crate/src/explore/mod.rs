@@ -8,16 +8,15 @@ mod batch;
 pub mod compare;
 mod differences;
 mod estimate;
-
 mod metric;
-mod scale;
 mod setting;
 pub mod sweep;
-pub mod sweep_plot;
 mod values;
 mod variable;
 
 pub use batch::{Batch, DEFAULT_SEEDS, Job, Sample, Trials};
 pub use estimate::{Estimate, Ratio};
 pub use metric::{Choice, Metric};
+pub(crate) use values::{LOGARITHMIC_FROM, magnitude};
 pub use variable::Variable;
+pub(crate) use variable::shown;

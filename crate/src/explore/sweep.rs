@@ -6,10 +6,8 @@ use serde_json::Value;
 use super::variable::shown;
 use super::{Batch, Choice, DEFAULT_SEEDS, Estimate, Job, Metric, Sample, Variable, setting, values};
 use crate::analysis::findings::measures::counted;
-
-use crate::formats::csv::{Table, text};
-use crate::scenario::{Diagnostics, GilKind, Scenario, parse_duration};
-use crate::time::{grouped, to_millis};
+use crate::scenario::{Diagnostics, GilKind, Scenario};
+use crate::time::grouped;
 
 pub const MOST_FIELDS: usize = 2;
 pub const MOST_VALUES: usize = 200;
@@ -105,7 +103,7 @@ pub struct Sweep {
     pub axes: Vec<Axis>,
     pub figures: Vec<Metric>,
     pub seeds: u32,
-    pub(super) scenario: Scenario,
+    scenario: Scenario,
     /// Empty until the point has been run.
     samples: Vec<Vec<Sample>>,
 }
@@ -199,36 +197,6 @@ impl Sweep {
             values.chain(self.figures.iter().map(|metric| self.cell(point, metric))).collect()
         });
         [headings].into_iter().chain(rows).collect()
-    }
-
-    /// Durations are in milliseconds, so that a spreadsheet can plot them. A figure with no value is empty.
-    pub fn csv(&self) -> String {
-        let millis = |value: &Value| Some(to_millis(parse_duration(value.as_str()?).ok()?.0));
-        let is_time = |axis: &Axis| axis.values.iter().all(|value| millis(value).is_some());
-        let fields =
-            self.axes.iter().map(|axis| axis.field.path.clone() + if is_time(axis) { "_ms" } else { "" });
-        let figures =
-            self.figures.iter().flat_map(|metric| ["", ".least", ".most"].map(|end| metric.id() + end));
-        let headings: Vec<String> = fields.chain(figures).collect();
-        let mut table = Table::new(&headings.iter().map(String::as_str).collect::<Vec<_>>());
-        for point in 0..self.jobs() {
-            let values =
-                self.values(point).into_iter().zip(&self.axes).map(|((_, value), axis)| {
-                    match millis(value).filter(|_| is_time(axis)) {
-                        Some(millis) => millis.to_string(),
-                        None if value.is_number() => value.to_string(),
-                        None => text(&shown(value)).into_owned(),
-                    }
-                });
-            let estimates = self.figures.iter().flat_map(|metric| {
-                let ends =
-                    self.estimate(point, metric).map_or([f64::NAN; 3], |of| [of.median, of.least, of.most]);
-                ends.map(|end| if end.is_finite() { end.to_string() } else { String::new() })
-            });
-            let cells: Vec<String> = values.chain(estimates).collect();
-            table.row(&cells.iter().map(String::as_str).collect::<Vec<_>>());
-        }
-        table.finish()
     }
 
     /// What would make the figures mislead.

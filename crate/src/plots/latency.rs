@@ -3,18 +3,15 @@
 use super::census::{BUCKETS_IN_A_DECADE, Series};
 use super::panel::{MOST_PANELS, Panel, stack_height};
 use super::{Caption, Plot, Results, headings, left_out, percent};
+use crate::analysis::findings::measures::millis;
 use crate::chart::Theme;
 use crate::chart::surface::{Corners, Rect, Surface};
-use crate::time::{MILLISECOND, Nanos, grouped, readable};
+use crate::time::{Nanos, grouped, readable};
 
 /// The tail is what matters, so no bar is lower than this many pixels.
 const LOWEST_BAR: f64 = 2.0;
 
 pub struct Latency;
-
-fn words(millis: f64) -> String {
-    readable((millis * MILLISECOND as f64).round() as Nanos)
-}
 
 fn shown(results: &Results) -> &[Series] {
     &results.series[..results.series.len().min(MOST_PANELS)]
@@ -30,11 +27,11 @@ impl Plot for Latency {
         let mut table = vec![headings(&["Of", "Completed", "Median", "p99", "Longest"])];
         for Series { name, things, spread, completions, .. } in &results.series {
             let count = format!("{} {things}", grouped(completions.periods.total()));
-            table.push(vec![name.clone(), count, words(spread.p50), words(spread.p99), words(spread.max)]);
+            table.push(vec![name.clone(), count, millis(spread.p50), millis(spread.p99), millis(spread.max)]);
         }
         let mut summary = match results.series.first() {
             Some(Series { name, things, spread, .. }) => {
-                let [median, longest] = [spread.p50, spread.max].map(words);
+                let [median, longest] = [spread.p50, spread.max].map(millis);
                 format!("The {things} of {name} take {median} at the median, and {longest} at worst.")
             }
             None => "No request or pass was completed.".to_owned(),
@@ -65,7 +62,7 @@ impl Plot for Latency {
 
         for (index, series) in shown.iter().enumerate() {
             let (panel, spread) = (Panel::new(index, width), &series.spread);
-            let remark = format!("median {}, p99 {}", words(spread.p50), words(spread.p99));
+            let remark = format!("median {}, p99 {}", millis(spread.p50), millis(spread.p99));
             panel.title(surface, &series.name, &remark, theme);
             let tallest = f64::from(buckets(series).map(|(_, count)| count).max().unwrap_or(1));
             panel.level(surface, 0.0, "0%", theme);

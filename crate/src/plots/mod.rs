@@ -1,12 +1,14 @@
-//! Four plots of a whole run, on any plotters backend, each with the same facts in words.
+//! Four plots of a whole run, on any plotters backend, each with the same facts in words, and a sweep's plot.
 //!
-//! A [`Census`] replays the run for them, so that no other run pays for what they need.
+//! A [`Census`] replays the run for the four, so that no other run pays for what they need.
 
 mod census;
 mod latency;
 mod panel;
 mod periods;
+mod scale;
 mod states;
+pub mod sweep;
 mod throughput;
 mod usage;
 
@@ -16,6 +18,7 @@ pub use census::{Census, Results};
 
 use crate::chart::Theme;
 use crate::chart::surface::Surface;
+use crate::time::three_digits;
 
 /// A plot's text alternative.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,4 +60,11 @@ fn left_out(shown: usize, all: usize) -> String {
     } else {
         String::new()
     }
+}
+
+/// Such as `250`, `40k` or `2M`, to fit an axis's margin.
+pub(crate) fn short(number: f64) -> String {
+    let (unit, symbol) =
+        [(1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| number >= unit).unwrap_or((1.0, ""));
+    three_digits(number / unit) + symbol
 }

@@ -6,7 +6,7 @@ use plotters::coord::types::RangedCoordf64;
 use super::census::Series;
 use super::panel::{MOST_PANELS, Panel, stack_height};
 use super::periods::Period;
-use super::{Caption, Plot, Results, headings, left_out};
+use super::{Caption, Plot, Results, headings, left_out, short};
 use crate::chart::Theme;
 use crate::chart::surface::{Corners, Rect, Surface};
 use crate::time::{SECOND, grouped, three_digits};
@@ -35,13 +35,6 @@ fn overall(results: &Results, series: &Series) -> String {
 
 fn highest(rates: &[Period]) -> f64 {
     rates.iter().map(|period| period.mean).fold(0.0, f64::max)
-}
-
-/// Such as `250`, `40k` or `2M`, to fit the margin.
-fn short(rate: f64) -> String {
-    let (unit, symbol) =
-        [(1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| rate >= unit).unwrap_or((1.0, ""));
-    three_digits(rate / unit) + symbol
 }
 
 impl Plot for Throughput {

@@ -1,6 +1,7 @@
 //! What a picture says above and below its chart.
 
 use super::prose::{Paragraph, text_of};
+use crate::analysis::findings::measures::counted;
 use crate::chart::Theme;
 use crate::chart::surface::Font;
 use crate::scenario::Scenario;
@@ -16,7 +17,7 @@ pub struct Words {
 /// A picture travels without its scenario, so it says what was simulated.
 fn provenance(scenario: &Scenario, sheet: &Sheet) -> String {
     let Scenario { interpreter, machine, seed, .. } = scenario;
-    let cores = format!("{} core{}", machine.cores, if machine.cores == 1 { "" } else { "s" });
+    let cores = counted(machine.cores, "core");
     let badges: Vec<_> = sheet.badges.iter().map(|badge| badge.text.replace(" · ", ", ")).collect();
     format!(
         "Simulated by gilscope · Python {} · {cores} · {} · seed {seed}",

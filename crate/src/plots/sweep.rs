@@ -1,12 +1,10 @@
 //! A sweep as curves: a panel for each figure, a curve for each value of the second field.
 
 use super::scale::Scale;
-use super::sweep::Sweep;
-use super::values::magnitude;
-use super::variable::shown;
-use super::{Batch, Estimate, Metric};
 use crate::chart::surface::{Align, Color, Corners, Font, Point, Rect, Surface};
 use crate::chart::{Theme, Tooltip};
+use crate::explore::sweep::Sweep;
+use crate::explore::{Batch, Estimate, Metric, magnitude, shown};
 use crate::time::{readable, three_digits};
 use crate::timeline::{TEAMS, Tenant};
 

@@ -3,7 +3,7 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use super::values::LOGARITHMIC_FROM;
+use crate::explore::LOGARITHMIC_FROM;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
