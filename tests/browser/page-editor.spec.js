@@ -97,6 +97,21 @@ test("steps are duplicated, moved and removed from the keyboard, which keeps its
   await expect(panel(cruncher, "Python code").getByRole("button").first()).toBeFocused();
 });
 
+test("a step moves into a repeat and out again, and keeps the keyboard", async ({ page }) => {
+  await open(page);
+  await button(page.locator(".outline"), "cruncher").press("Enter");
+  const cruncher = panel(page, "cruncher");
+  await button(cruncher, "Add a step").click();
+  await cruncher.getByRole("button", { name: "A database query" }).click();
+  await toggle(panel(cruncher, "Python code"));
+  const outline = () =>
+    scenarioIn(page.url()).threads[1].steps.map((step) => step.steps?.length ?? step.python);
+  await button(panel(cruncher, "Python code"), "Move down").press("Enter");
+  await expect.poll(outline).toEqual([3]);
+  for (const _ of ["database", "read the rows", "the edge"]) await page.keyboard.press("Enter");
+  await expect.poll(outline).toEqual([2, "1ms"]);
+});
+
 test("undo and redo walk through controls, examples, files, forms and a new scenario", async ({ page }) => {
   await open(page);
   const file = { title: "From a file", threads: [{ name: "solo", steps: [{ python: "5ms" }] }] };

@@ -11,6 +11,7 @@ mod export_data;
 mod export_pictures;
 mod files;
 mod findings;
+mod form_moves;
 mod form_support;
 mod forms;
 mod frozen;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::names::{SHARED, texts};
-use super::place::{Place, joined, leave_out, slot, split};
+use super::place::{Place, leave_out, slot, split};
 use super::{Draft, typed, wording};
-use crate::scenario::{Named, Shape, read_fields};
+use crate::scenario::{Shape, read_fields};
 
 const GONE: &str = "That is no longer in the scenario.";
 
@@ -23,6 +23,7 @@ pub enum Verb {
     Switch,
     /// Adds the offer that `text` names to a list.
     Add,
+    /// A step also moves into a repeat that is next to it, and out of one that it is at the edge of.
     Up,
     Down,
     Duplicate,
@@ -70,7 +71,9 @@ impl Draft {
                 }
                 Some(added)
             }
-            _ => Some(draft.rearrange(*verb, &place()?, &mut open).ok_or(GONE)?),
+            Verb::Up | Verb::Down => Some(draft.move_item(*verb, &place()?, &mut open).ok_or(GONE)?),
+            Verb::Duplicate => Some(draft.duplicate(&place()?, &mut open).ok_or(GONE)?),
+            Verb::Remove => Some(draft.remove(&place()?, &mut open).ok_or(GONE)?),
         };
         draft.drop_unused_options();
         Ok(Changed { json: draft.to_json(), open, focus })
@@ -139,59 +142,4 @@ impl Draft {
         }
         Ok(())
     }
-
-    /// Moves, copies or removes an item, and gives the path to go on from.
-    fn rearrange(&mut self, verb: Verb, item: &Place, open: &mut BTreeSet<String>) -> Option<String> {
-        let (list, key) = split(&item.path);
-        let (index, count) = (key.parse::<usize>().ok()?, self.0.pointer(list)?.as_array()?.len());
-        let own_name = item.children().find_map(|field| match *field.shape {
-            Shape::OwnName(named) => Some((named, field.field.key, field.value.as_str()?)),
-            _ => None,
-        });
-        // Where each item of the new list was in the old one.
-        let mut order: Vec<usize> = (0..count).collect();
-        let target = match verb {
-            Verb::Up => index.saturating_sub(1),
-            Verb::Down => (index + 1).min(count - 1),
-            Verb::Duplicate => index + 1,
-            _ => index.saturating_sub(1),
-        };
-        match verb {
-            Verb::Duplicate => order.insert(index, index),
-            Verb::Remove => drop(order.remove(index)),
-            _ => order.swap(index, target),
-        }
-        let items = slot(&mut self.0, list);
-        *items = order.iter().map(|&from| items[from].clone()).collect();
-        *open = open.iter().flat_map(|path| followed(path, list, &order)).collect();
-
-        let target = joined(list, &target.to_string());
-        match (verb, own_name) {
-            (Verb::Duplicate, Some((named, key, name))) => {
-                let copy = self.free_name(named, name);
-                slot(&mut self.0, &target)[key] = copy.clone().into();
-                leave_out(&mut self.0, &joined(&target, "main"));
-                open.remove(&item.path);
-                if named == Named::Client {
-                    self.serve_too(&copy, &[name.to_owned()]);
-                }
-            }
-            (Verb::Remove, Some((Named::Client, _, name))) => self.stop_serving(name),
-            _ => {}
-        }
-        if order.is_empty() && !item.field.required {
-            leave_out(&mut self.0, list);
-        }
-        Some(if order.is_empty() { list.to_owned() } else { target })
-    }
-}
-
-/// Where a panel is once the items of `list` are in a new order.
-fn followed(path: &str, list: &str, order: &[usize]) -> Vec<String> {
-    let Some(within) = path.strip_prefix(list).and_then(|rest| rest.strip_prefix('/')) else {
-        return vec![path.to_owned()];
-    };
-    let (index, rest) = within.split_at(within.find('/').unwrap_or(within.len()));
-    let places = order.iter().enumerate().filter(|(_, from)| Ok(**from) == index.parse());
-    places.map(|(to, _)| format!("{list}/{to}{rest}")).collect()
 }

@@ -17,15 +17,10 @@ impl Layout<'_> {
         let count = list.len();
         let item = |(index, place): (usize, Place)| {
             let mut panel = self.item(list, index, &place);
-            panel.tools = [
-                (index > 0, Verb::Up),
-                (index + 1 < count, Verb::Down),
-                (true, Verb::Duplicate),
-                (true, Verb::Remove),
-            ]
-            .into_iter()
-            .filter_map(|(possible, verb)| possible.then_some(verb))
-            .collect();
+            let moves = [Verb::Up, Verb::Down]
+                .into_iter()
+                .filter(|&verb| self.draft.destination(verb, &place).is_some());
+            panel.tools = moves.chain([Verb::Duplicate, Verb::Remove]).collect();
             Panel { faults: self.take_faults(&place), ..panel }
         };
         let items = list.children().take(MOST_ITEMS).enumerate().map(item).collect();

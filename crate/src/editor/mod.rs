@@ -3,6 +3,7 @@
 //! They work on JSON and not on a `Scenario`, because a scenario that is being built often cannot run yet. Each field
 //! in that JSON is sound on its own: a value that is not is refused, and stays in the box where it was typed.
 
+mod arranging;
 mod change;
 mod form;
 mod inputs;
