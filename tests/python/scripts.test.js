@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { findPython } from "../../tools/pythons.js";
@@ -62,7 +63,7 @@ function testPreset(python, version, scenario) {
   const [model, real] = [simulate(scenario), runForReal(python, scenario)];
   assert.equal(real.python, version);
   assert.equal(
-    real.warnings.some((text) => text.includes("is for CPython")),
+    real.warnings.some((warning) => warning.includes("is for CPython")),
     version !== (scenario.interpreter?.python ?? "3.14"),
   );
   const clients = new Set(model.clients.map(({ name }) => name));
@@ -180,6 +181,49 @@ for (const version of [...VERSIONS, ...OTHER_VERSIONS]) {
     test("a different number of cores is pointed out", () => {
       const { warnings } = runForReal(python, { duration: "10ms", machine: { cores: 255 }, threads: [busy] });
       assert.match(warnings.join(), /The scenario has 255 cores/);
+    });
+
+    test("clients with like names keep their own sockets", () => {
+      const names = ["a", "a socket"];
+      const steps = (name) => [
+        { recv: name, timeout: "1s" },
+        { send: name, timeout: "1s" },
+      ];
+      const threads = names.map((name) => ({ name, repeat: "forever", steps: steps(name) }));
+      const real = runForReal(python, {
+        duration: "500ms",
+        clients: names.map((name) => ({ name })),
+        threads,
+      });
+      assert.deepEqual(
+        real.clients.map(({ replies }) => replies > 0),
+        [true, true],
+      );
+    });
+
+    test("a closed pipe does not cost the recording", async () => {
+      const script = writeScript({ duration: "10ms", threads: [busy] });
+      const child = spawn(python, [script, "--record", `piped-${version}.json`], { cwd: folder });
+      child.stdout.destroy();
+      const [[status], stderr] = await Promise.all([once(child, "exit"), text(child.stderr)]);
+      succeeded({ status, stderr });
+      assertWellFormed(JSON.parse(fs.readFileSync(`${folder}/piped-${version}.json`)));
+    });
+
+    test("a file that cannot or must not be written is refused before any measuring", () => {
+      const [script, scenario] = [writeScript({ threads: [busy] }), JSON.stringify({ threads: [busy] })];
+      fs.writeFileSync(`${folder}/calibration.py`, succeeded(gilscope(["calibration"])));
+      fs.writeFileSync(`${folder}/mine.json`, scenario);
+      for (const [args, cause] of [
+        [[script, "--record", "no/such.json"], /cannot write no.such/],
+        [["calibration.py", "."], /cannot write/],
+        [["calibration.py", "mine.json"], /holds a scenario/],
+      ]) {
+        const { status, stdout, stderr } = runPython(python, args);
+        assert.deepEqual([status, stdout], [2, ""]);
+        assert.match(stderr, cause);
+      }
+      assert.equal(fs.readFileSync(`${folder}/mine.json`, "utf8"), scenario);
     });
 
     test("the calibration's output loads as the machine", () => {

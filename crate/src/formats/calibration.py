@@ -205,8 +205,14 @@ def written(name, value):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", default="gilscope-machine.json", help="default: %(default)s")
+    parser.add_argument("file", nargs="?", default="gilscope-machine.json", help="where to save (%(default)s)")
     path = parser.parse_args().file
+    if os.path.isdir(path) or not os.access(os.path.dirname(path) or ".", os.W_OK):
+        parser.error("cannot write %s." % path)
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            if b"threads" in file.read(1000000):
+                parser.error("%s holds a scenario, which the machine would replace. Name another file." % path)
     sys.stderr.write("Measuring for about ten seconds.\n")
     pin(0)
     began, others = clock(), others_cpu_time()
@@ -225,9 +231,9 @@ def main():
         "costs": {name: written(name, value) for name, value in costs.items()},
     }
     text = json.dumps({"machine": machine}, indent=2, sort_keys=True, separators=(",", ": "))
-    print(text)
     with open(path, "w") as file:
         file.write(text + "\n")
+    print(text)
     sys.stderr.write("Saved %s. Drop it on gilscope's page, or pass it with --machine.\n" % path)
 
 

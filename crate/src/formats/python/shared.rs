@@ -132,7 +132,7 @@ impl<'a> Shared<'a> {
 
     pub fn with_timeout(&mut self, socket: &str, timeout: Duration) -> String {
         self.needs.extend(["with_timeout", "keep_trying"]);
-        let name = format!("{} {timeout}", socket.trim_end_matches("_socket"));
+        let name = format!("{} {timeout}", socket.strip_suffix("_socket").unwrap_or(socket));
         self.connect(&name, "timeout_socket", |_| format!("with_timeout({socket}, {})", seconds(timeout)))
     }
 

@@ -16,8 +16,8 @@ const TEMPLATE: &str = concat!(
 );
 
 /// Each is imported if the script uses it.
-const MODULES: &str = "argparse collections ctypes hashlib heapq itertools json mmap multiprocessing os platform \
-    random select signal socket struct sys tempfile threading time timeit traceback";
+const MODULES: &str = "argparse collections ctypes errno hashlib heapq itertools json mmap multiprocessing os \
+    platform random select signal socket struct sys tempfile threading time timeit traceback";
 
 pub fn fill(needs: &Needs, workload: &str) -> String {
     let holds = |condition: &str| {

@@ -164,7 +164,13 @@ def look_up(value, path):
 def say(text):
     encoding = sys.stdout.encoding or "ascii"
     text = text.encode(encoding, "backslashreplace")
-    print(text if str is bytes else text.decode(encoding))
+    try:
+        print(text if str is bytes else text.decode(encoding))
+        sys.stdout.flush()
+    except IOError as error:
+        if error.errno != errno.EPIPE:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Nobody reads on, and the recording is still to make.
 
 
 def show(result):
@@ -187,6 +193,9 @@ def main():
     parser.add_argument("--record", metavar="FILE", default="gilscope-recording.json", help="default: %(default)s")
     parser.add_argument("--no-record", dest="record", action="store_const", const=None, help="save no recording")
     options = parser.parse_args()
+    folder = os.path.dirname(options.record or "") or "."
+    if options.record and (os.path.isdir(options.record) or not os.access(folder, os.W_OK)):
+        parser.error("cannot write %s. Name another file with --record, or give --no-record." % options.record)
 
     version = "%d.%d%s" % (sys.version_info[:2] + ("" if HAS_GIL else "t",))
     if version != PYTHON or platform.python_implementation() != "CPython":
@@ -216,7 +225,7 @@ def main():
 
     result = figures(outcome, start, end)
     result.update(python=version, cores=len(cores), disturbed=disturbed, warnings=warnings)
-    print(json.dumps(result, indent=2, sort_keys=True)) if options.json else show(result)
+    say(json.dumps(result, indent=2, sort_keys=True)) if options.json else show(result)
     if options.record:
         # Logging can tip a race of microseconds, so the spans come from a run of their own.
         _, start, end = run(dict(setup, record=True))
@@ -224,4 +233,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)
