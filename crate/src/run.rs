@@ -57,6 +57,7 @@ impl Run {
             statements: statements(scenario),
             deadlock: self.sim.deadlock(),
             notes: notes(scenario).into_iter().chain(self.sim.failure()).collect(),
+            failed: self.sim.failure().is_some(),
             events: self.sim.events(),
             digest: figures.digest(now),
         };

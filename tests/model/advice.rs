@@ -68,7 +68,9 @@ fn the_convoy_has_several_cures_and_each_says_who_pays() {
 
     let for_cruncher = advising.advice(Some("threads.cruncher.per_second")).unwrap();
     assert!(for_cruncher.remedies.iter().all(|remedy| !remedy.title.contains("interval")));
-    assert!(advising.advice(Some("clients.web.p98")).unwrap_err().to_string().contains("clients.web.p9"));
+    for typed in ["clients.web.p98", "clients.web.latency_ms.p99"] {
+        assert!(advising.advice(Some(typed)).unwrap_err().to_string().contains("mean \"clients.web.p99_ms"));
+    }
 }
 
 #[test]
@@ -125,8 +127,7 @@ fn threads_that_share_a_lock_are_not_parted() {
 fn a_faster_wrong_answer_is_no_remedy() {
     let steps = json!([{"statement": "counter += 1", "times": 300_000}]);
     let safe_with_a_gil = advice(&json!({"threads": [{"name": "adder", "count": 2, "steps": steps}]}));
-    let reason = safe_with_a_gil.left_out.iter().find(|(title, _)| title.contains("free-threaded")).unwrap();
-    assert_eq!(reason.1, "the program then loses updates");
+    assert_eq!(reason(&safe_with_a_gil, "free-threaded"), "the program then loses updates");
     let stuck = advice(&preset("object-locks"));
     assert!(stuck.remedies.is_empty() && stuck.summary.contains("deadlocks"));
 }
@@ -140,4 +141,81 @@ fn every_preset_gets_advice_that_can_be_applied() {
         assert!(advice.remedies.len() + advice.left_out.len() > 1, "{}", preset.name);
         assert!(advice.remedies.iter().all(|remedy| read(&remedy.scenario).is_ok()));
     }
+}
+
+fn reason<'a>(advice: &'a Advice, words: &str) -> &'a str {
+    let found = advice.left_out.iter().find(|(title, _)| title.contains(words));
+    &found.unwrap_or_else(|| panic!("{advice:#?}")).1
+}
+
+#[test]
+fn a_timed_source_is_load_and_is_not_multiplied() {
+    let pause = json!([{"sleep": "10ms"}, {"put": "q"}]);
+    let work = json!([{"get": "q"}, {"python": "1ms"}]);
+    for repeat in [json!("forever"), json!(8)] {
+        let groups = [("sensor", &pause), ("worker", &work)];
+        let threads = groups.map(|(name, steps)| json!({"name": name, "repeat": repeat, "steps": steps}));
+        let advice = advice(&json!({"duration": "200ms", "threads": threads}));
+        assert!(advice.remedies.is_empty() && tried(&advice, "Give worker"), "{advice:#?}");
+    }
+    let batch = json!({"threads": [{"name": "fetch", "repeat": 8, "steps": [{"sleep": "10ms"}]}]});
+    assert!(remedy(&advice(&batch), "Give fetch 8 threads").change.gain > 7.0);
+}
+
+#[test]
+fn copies_of_a_background_thread_are_no_gain_for_it() {
+    let advising = advising(&with(&preset("convoy"), json!({"duration": "50ms"})));
+    let advice = advising.advice(Some("threads.cruncher.per_second")).unwrap();
+    assert_eq!(reason(&advice, "2 worker processes"), "each process would repeat cruncher's work");
+}
+
+#[test]
+fn a_run_that_is_cut_short_is_not_slower_for_that() {
+    let steps = json!([{"python": "1s"}]);
+    let threads = json!([{"name": "w", "count": 2, "repeat": 2, "steps": steps}]);
+    let advising = advising(&json!({"max_events": 3_000, "duration": "5s", "threads": threads}));
+    let advice = advising.advice(Some("finish_ms")).unwrap();
+    assert!(advice.remedies.is_empty() && advice.summary.contains("max_events"), "{advice:#?}");
+}
+
+#[test]
+fn remedies_for_work_that_never_finished_are_still_ranked() {
+    let threads = json!([{"name": "w", "count": 8, "steps": [{"native": "10ms"}, {"python": "5ms"}]}]);
+    let advising = advising(&json!({"duration": "70ms", "machine": {"cores": 1}, "threads": threads}));
+    let advice = advising.advice(Some("finish_ms")).unwrap();
+    assert_eq!((&*advice.now, &*advice.remedies[0].title), ("never", "Run on 4 cores"));
+}
+
+#[test]
+fn the_main_thread_stays_where_its_signals_go() {
+    let main = forever("main", json!([{"native_held": "40ms"}]));
+    let signalled = |threads: Value| {
+        let advising = advising(&json!({"signals": [{"at": "5ms"}], "threads": threads}));
+        for job in (0..advising.jobs()).map(|index| advising.job(index)) {
+            assert_eq!(job.scenario.signal_handler("main").unwrap().name, "main");
+        }
+        advising.advice(None).unwrap()
+    };
+    assert!(!tried(&signalled(json!([main, busy("a"), busy("b")])), "Move main"));
+    assert!(tried(&signalled(json!([busy("a"), with(&main, json!({"main": true}))])), "Move a "));
+}
+
+#[test]
+fn a_broken_program_is_told_what_to_mend() {
+    let feeder = json!({"name": "feeder", "repeat": 10, "steps": [{"put": "q"}]});
+    let drained = advice(&json!({"threads": [feeder, forever("worker", json!([{"get": "q"}]))]}));
+    assert!(drained.summary.contains("If worker has only run out of work"), "{}", drained.summary);
+
+    let (taker, answerer) = (json!([{"recv": "c"}, {"put": "q"}]), json!([{"get": "q"}, {"send": "c"}]));
+    let threads = [feeder, forever("taker", taker), forever("answerer", answerer)];
+    let failing = advice(&json!({"duration": "20ms", "clients": [{"name": "c"}], "threads": threads}));
+    assert!(failing.remedies.is_empty() && failing.summary.contains("answerer ended with an error"));
+}
+
+#[test]
+fn a_pool_matters_more_than_the_thread_that_stocks_its_queue() {
+    let stock = json!({"name": "stock", "repeat": 2, "steps": [{"put": "connections"}]});
+    let pool = forever("pool", json!([{"get": "connections"}, {"io": "5ms"}, {"put": "connections"}]));
+    let advice = advice(&json!({"duration": "20ms", "threads": [stock, pool]}));
+    assert_eq!(advice.figure.id, "threads.pool.per_second");
 }

@@ -62,3 +62,17 @@ fn a_link_needs_consent_to_raise_the_budget() {
     assert!(gilscope(&["run", &greedy], "").2.contains("--max-events 4000000000"));
     assert_eq!(gilscope(&["run", &greedy, "--max-events", "4000000000"], "").2, "");
 }
+
+#[test]
+fn a_fault_names_the_file_that_it_is_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, machine] =
+        [folder.path(), &folder.path().join("m.json")].map(|path| path.display().to_string());
+    assert!(gilscope(&["run", &whole], "").2.contains("is a folder"));
+    assert!(gilscope(&["run", "a\u{1b}[31m"], "").2.contains("a\u{fffd}[31m"));
+    for (text, cause) in [("\n", "machine's file is empty"), ("{\"machine\": NaN}", "line 1")] {
+        std::fs::write(&machine, text).unwrap();
+        let (status, _, message) = gilscope(&["run", "convoy", "--machine", &machine], "");
+        assert!(status == 2 && message.contains("m.json") && message.contains(cause), "{message}");
+    }
+}

@@ -4,7 +4,7 @@ use assert_cmd::cargo::cargo_bin_cmd;
 use gilscope::explore::compare::Comparing;
 use gilscope::explore::sweep::{Sweep, SweepPlan};
 use gilscope::explore::{Batch, Variable};
-use gilscope::scenario::presets;
+use gilscope::scenario::{link, presets};
 use serde_json::{Value, json};
 
 use crate::advice::complete;
@@ -62,7 +62,9 @@ fn fields_and_values_are_read_as_people_type_them() {
 
 #[test]
 fn a_bad_or_oversized_sweep_is_refused_by_name() {
-    let cases: [(&[(&str, &str)], &str); 8] = [
+    let cases: [(&[(&str, &str)], &str); 10] = [
+        (&[("count", "1")], "several fields: \"threads.server.count\", \"threads.cruncher.count\""),
+        (&[("check_interval", "500,1,000")], "Write 1000, and not 1,000"),
         (&[("interpreter.swich_interval", "1ms")], "Did you mean \"interpreter.switch_interval\""),
         (&[("switch_interval", "1ms,5")], "With switch interval 5:"),
         (&[("cores", "0,1")], "With cores 0:"),
@@ -102,6 +104,43 @@ fn the_command_line_sweeps_and_advises() {
     assert!(10.0 * p99 < result["clients"][0]["latency_ms"]["p99"].as_f64().unwrap());
 }
 
+#[test]
+fn a_sweep_of_the_seed_shows_each_seed_alone() {
+    let config = with(&preset("convoy"), json!({"duration": "50ms"}));
+    let mut sweep = sweep(&config, &[("seed", "1..3")]).unwrap();
+    complete(&mut sweep);
+    for point in 0..3 {
+        let own = run(&with(&config, json!({"seed": point + 1}))).clients[0].per_second;
+        let estimate = sweep.estimate(point, &sweep.figures[0]).unwrap();
+        assert_eq!([estimate.least, estimate.most], [own; 2]);
+    }
+}
+
+#[test]
+fn a_sweep_that_would_mislead_says_why() {
+    let config = json!({"duration": "50ms", "threads": [{"name": "w", "count": 2, "repeat": 4, "steps": [{"python": "5ms"}]}]});
+    let notes = |config: &Value, vary: &[(&str, &str)]| {
+        let mut sweep = sweep(config, vary).unwrap();
+        complete(&mut sweep);
+        sweep.notes().join(" ")
+    };
+    let unshared = notes(&config, &[("w.count", "1,4")]);
+    assert!(unshared.contains("At 1 point a run reached its duration") && unshared.contains("do more work"));
+    assert_eq!(notes(&with(&config, json!({"threads": {"0": {"split": true}}})), &[("w.count", "1,4")]), "");
+    let (idle, felt) = (("check_interval", "10,100"), ("switch_interval", "1ms,5ms"));
+    for vary in [[idle, felt], [felt, idle]] {
+        assert_eq!(notes(&config, &vary), "Every value of interpreter.check_interval gives the same run.");
+    }
+}
+
+#[test]
+fn the_command_line_takes_odd_names_and_a_links_figure() {
+    let config = json!({"duration": "20ms", "threads": [busy("/find?q=1"), busy("other")]});
+    let link = format!("#{}&improve=threads.other.p50_ms", link::encode(&scenario(&config)));
+    assert!(printed(&format!("sweep {link} --vary threads./find?q=1.count=3 --csv")).contains("\n3,"));
+    assert!(printed(&format!("run {link} --advise")).contains("What would help other: median"));
+}
+
 fn comparing(pinned: &[Value], current: &Value) -> Comparing {
     let mut comparing = Comparing::default();
     for config in pinned {
@@ -127,6 +166,14 @@ fn a_comparison_names_what_differs_and_gives_ratios() {
     assert_eq!(json!(table.differences), differences);
     let ratio = run(&edited).clients[0].per_second / run(&convoy).clients[0].per_second;
     assert_eq!(table.figures[0].1[1].1.as_ref().unwrap().gain, ratio);
+}
+
+#[test]
+fn a_comparison_names_a_difference_that_a_steps_short_form_hides() {
+    let config =
+        |each| json!({"threads": [{"name": "w", "steps": [{"touch": "x", "times": 9, "each": each}]}]});
+    let table = comparing(&[config("1us")], &config("2us")).table();
+    assert_eq!(json!(table.differences), json!([["w: step 1, each", ["1 µs", "2 µs"]]]));
 }
 
 #[test]

@@ -42,12 +42,16 @@ fn a_links_view_is_honoured_until_another_is_given() {
 #[test]
 fn a_refusal_names_its_cause_and_harms_no_file() {
     let folder = tempfile::tempdir().unwrap();
-    let [input, old, png, lost] =
-        ["s.json", "old.csv", "a.png", "no/a.svg"].map(|name| folder.path().join(name).display().to_string());
+    let [input, other, old, svg, png, lost] = ["s.json", "t.json", "old.csv", "a.svg", "a.png", "no/a.svg"]
+        .map(|name| folder.path().join(name).display().to_string());
     let json = presets::find("convoy").unwrap().to_json();
-    [&input, &old].into_iter().for_each(|path| fs::write(path, &json).unwrap());
+    let files = [(&input, &*json), (&other, &json), (&old, "kind,thread")];
+    files.iter().for_each(|(path, text)| fs::write(path, text).unwrap());
     for (options, cause) in [
         (&["-o", &*input][..], "is the input"),
+        (&["-o", &other], "holds a scenario"),
+        (&["-o", &svg, "--view", "9s.."], "The run ends at 500 ms"),
+        (&["-o", &old, "--view", "100-200"], "has no unit"),
         (&["-o", &png], "Export menu"),
         (&["-o", "-"], "--format"),
         (&["-o", &lost], "Cannot write"),
@@ -57,7 +61,16 @@ fn a_refusal_names_its_cause_and_harms_no_file() {
         let (status, _, message) = gilscope(&[&["export", &input], options].concat(), "");
         assert!(status == 2 && message.contains(cause), "{message}");
     }
-    assert!([input, old].iter().all(|path| fs::read_to_string(path).unwrap() == json));
+    assert!(files.iter().all(|(path, text)| fs::read_to_string(path).unwrap() == *text));
+    assert_eq!(gilscope(&["export", &input, "-o", &old], "").0, 0);
+}
+
+#[test]
+fn spans_that_stop_at_the_budget_say_so() {
+    let warning =
+        |more: &[&str]| gilscope(&[&["export", "convoy", "-o", "-", "--format", "csv"], more].concat(), "").2;
+    assert!(warning(&["--max-events", "500"]).contains("reached max_events"));
+    assert_eq!(warning(&["--max-events", "500", "--view", "0..1ms"]) + &warning(&[]), "");
 }
 
 /// Each example under `--help`, without what only a shell understands.

@@ -30,6 +30,9 @@ pub struct Report {
     pub deadlock: Option<Deadlock>,
     /// Things to know about the scenario, such as a setting that this version ignores.
     pub notes: Vec<String>,
+    /// A thread ended with an error, which the last of `notes` names.
+    #[serde(skip)]
+    pub failed: bool,
     /// The work done, in the unit of `max_events`.
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub events: u64,

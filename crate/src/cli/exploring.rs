@@ -9,7 +9,7 @@ use super::table::{describe, harmless, table};
 use crate::analysis::Report;
 use crate::explore::advice::{Advice, Advising};
 use crate::explore::sweep::{Sweep, SweepPlan};
-use crate::explore::{Batch, Job, Metric, Sample};
+use crate::explore::{Batch, Job, Metric, Sample, Variable};
 use crate::formats::csv;
 use crate::run::run;
 use crate::scenario::link::Settings;
@@ -72,13 +72,21 @@ fn run_all<Kept: Send>(batch: &mut impl Batch, keep: impl Fn(Report) -> Kept + S
     all
 }
 
+/// A name can have an `=` in it, and so can a statement.
+fn field_and_values(scenario: &Scenario, pair: &str) -> (String, String) {
+    let mut splits =
+        pair.match_indices('=').map(|(at, _)| (&pair[..at], &pair[at + 1..])).chain([(pair, "")]);
+    let known = splits.find(|(path, _)| Variable::find(scenario, path).is_ok());
+    let (path, values) = known.or(pair.rsplit_once('=')).unwrap_or((pair, ""));
+    (path.to_owned(), values.to_owned())
+}
+
 /// What the options leave out is taken from a link's own sweep.
 pub fn sweep(scenario: &Scenario, options: SweepOptions, settings: &Settings) -> Result<String, Diagnostics> {
     let mut plan =
         settings.get("sweep").map(|text| SweepPlan::from_setting(text)).transpose()?.unwrap_or_default();
     if !options.vary.is_empty() {
-        let pairs = options.vary.iter().map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-        plan.vary = pairs.map(|(path, values)| (path.to_owned(), values.to_owned())).collect();
+        plan.vary = options.vary.iter().map(|pair| field_and_values(scenario, pair)).collect();
     }
     if !options.figure.is_empty() {
         plan.figures = options.figure;
@@ -115,8 +123,15 @@ pub fn sweep(scenario: &Scenario, options: SweepOptions, settings: &Settings) ->
     Ok(harmless(&(table + &method.unwrap_or_default())))
 }
 
-pub fn advise(scenario: &Scenario, options: &AdviceOptions, as_json: bool) -> Result<String, Diagnostics> {
-    let figure = options.figure.as_deref();
+/// Without `--figure`, a link's own counts, as it does in the page.
+pub fn advise(
+    scenario: &Scenario,
+    options: &AdviceOptions,
+    settings: &Settings,
+    as_json: bool,
+) -> Result<String, Diagnostics> {
+    let linked = settings.get("improve").filter(|id| Metric::find(scenario, id).is_ok());
+    let figure = options.figure.as_ref().or(linked).map(String::as_str);
     figure.map(|id| Metric::find(scenario, id)).transpose()?;
     let mut advising = Advising::new(scenario, u64::MAX);
     let report = run_all(&mut advising, |report| report).swap_remove(0);

@@ -10,9 +10,9 @@ use crate::chart::{Theme, View};
 use crate::formats::svg::{self, Picture};
 use crate::formats::{csv, spans, trace};
 use crate::run::run;
-use crate::scenario::{Diagnostics, parse_duration};
-use crate::story::Camera;
-use crate::time::Nanos;
+use crate::scenario::{Diagnostics, limits, parse_duration, read};
+use crate::story::{Camera, Study};
+use crate::time::{Nanos, readable};
 
 const WHOLE: &str = "all";
 const EXAMPLES: &str = "Examples:
@@ -72,13 +72,13 @@ pub struct Export {
 
 /// What was typed, in the form that links use.
 fn view_setting(typed: &str) -> Result<String, String> {
-    if typed == WHOLE || View::from_setting(typed).is_some() {
+    if typed == WHOLE {
         return Ok(typed.into());
     }
     let ends = typed.split_once("..").or(typed.split_once('-'));
     let (from, to) = ends.ok_or("Write two times, such as 100ms..120ms, or all.")?;
     let from = if matches!(from.trim(), "" | "0") { 0 } else { parse_duration(from)?.0 };
-    let to = parse_duration(to)?.0;
+    let to = if to.trim().is_empty() { limits::TIME } else { parse_duration(to)?.0 };
     if from < to { Ok(format!("{from}-{to}")) } else { Err("The stretch must end after it begins.".into()) }
 }
 
@@ -97,15 +97,20 @@ impl Export {
         }
     }
 
-    fn spare_the_inputs(&self) -> Result<(), Diagnostics> {
-        let Ok(output) = self.output.canonicalize() else { return Ok(()) };
+    /// An export can be made again. A scenario cannot, and `-o mine.json` looks like a way to save one.
+    fn spare_scenarios(&self) -> Result<(), Diagnostics> {
+        let Some(output) = self.output.canonicalize().ok().filter(|output| output.is_file()) else {
+            return Ok(());
+        };
         let mut inputs = [Path::new(&self.source.file)].into_iter().chain(self.source.machine.as_deref());
-        match inputs.any(|input| input.canonicalize().is_ok_and(|input| input == output)) {
-            true => {
-                Err(Diagnostics::of(format!("{} is the input. Give -o another name.", self.output.display())))
-            }
-            false => Ok(()),
-        }
+        let what = if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == output)) {
+            "is the input"
+        } else if input::text_in(&output).is_ok_and(|text| read(&text).is_ok()) {
+            "holds a scenario, which the export would replace"
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostics::of(format!("{} {what}. Give -o another name.", self.output.display())))
     }
 
     fn text(&self, format: Format) -> Result<String, Diagnostics> {
@@ -118,13 +123,25 @@ impl Export {
                     "This has only the stretch that the link shows. For the whole run, add --view all.",
                 );
             }
-            spans::collect(&scenario, stretch.clone().unwrap_or(0..Nanos::MAX))
+            spans::collect(&scenario, stretch.clone().unwrap_or(0..Nanos::MAX)).inspect(|spans| {
+                if spans.cut_short {
+                    let end = readable(spans.range.end);
+                    super::warn(format!(
+                        "This ends at {end}, where the run reached max_events. --max-events allows more."
+                    ));
+                }
+            })
         };
         let theme = if self.theme == Scheme::Dark { &Theme::DARK } else { &Theme::LIGHT };
         let Self { width, transparent, thumbnail, .. } = *self;
         match format {
             Format::Svg => {
-                Ok(svg::chart(&scenario, &Picture { settings, width, theme, transparent, thumbnail }))
+                let mut study = Study::new(scenario.clone());
+                while !study.advance(u64::MAX) {}
+                if let Some(stretch) = stretch.as_ref().filter(|_| self.view.is_some()) {
+                    spans::check_start(stretch.start, study.timeline().elapsed())?;
+                }
+                Ok(svg::chart_of(&study, &Picture { settings, width, theme, transparent, thumbnail }))
             }
             Format::Csv => csv::spans(&spans()?),
             Format::Figures => Ok(csv::figures(&run(&scenario))),
@@ -134,7 +151,7 @@ impl Export {
 
     /// Returns what to print. A refused export leaves an existing file as it was.
     pub fn execute(&self) -> Result<String, Diagnostics> {
-        self.spare_the_inputs()?;
+        self.spare_scenarios()?;
         let mut text = self.text(self.format()?)?;
         if self.output == Path::new("-") {
             text.truncate(text.trim_end().len());

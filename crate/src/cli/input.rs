@@ -41,6 +41,9 @@ fn find(argument: &str) -> Result<Scenario, Diagnostics> {
         return link::decode(argument);
     }
     presets::find(argument).ok_or_else(|| {
+        if path.is_dir() {
+            return Diagnostics::of(format!("{argument} is a folder. Name a scenario file in it."));
+        }
         let names: Vec<&str> = presets::ALL.iter().map(|preset| preset.name).collect();
         Diagnostics::of(format!(
             "There is no file or preset named {argument}. The presets are: {}.",

@@ -96,7 +96,10 @@ impl Source {
     fn scenario(&self) -> Result<Scenario, Diagnostics> {
         let mut scenario = input::load(&self.file, self.max_events)?;
         if let Some(path) = &self.machine {
-            scenario = machine::apply(&scenario, &input::text_in(path)?)?;
+            // Two files are read, so a fault must say which it is in.
+            scenario = machine::apply(&scenario, &input::text_in(path)?).map_err(|faults| {
+                Diagnostics::of(format!("With the machine in {}:\n{faults}", path.display()))
+            })?;
         }
         Ok(Scenario { seed: self.seed.unwrap_or(scenario.seed), ..scenario })
     }
@@ -104,7 +107,7 @@ impl Source {
 
 /// Unlike `eprintln!`, this does not panic on a closed pipe.
 fn warn(message: impl std::fmt::Display) {
-    writeln!(std::io::stderr(), "{message}").ok();
+    writeln!(std::io::stderr(), "{}", table::harmless(&message.to_string())).ok();
 }
 
 pub fn main() -> ExitCode {
@@ -131,7 +134,7 @@ fn execute(command: Command) -> Result<String, Diagnostics> {
             exploring::sweep(&source.scenario()?, options, &input::settings_in(&source.file))
         }
         Command::Run { source, json, advice } if advice.advise => {
-            exploring::advise(&source.scenario()?, &advice, json)
+            exploring::advise(&source.scenario()?, &advice, &input::settings_in(&source.file), json)
         }
         Command::Run { source, json, .. } => {
             let scenario = source.scenario()?;

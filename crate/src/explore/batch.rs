@@ -56,37 +56,62 @@ impl Job {
     }
 }
 
+/// What makes a run's speed beside the point.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fault {
+    Error,
+    Deadlock,
+    /// Every thread waits, though not for each other.
+    RunsDry,
+    LostUpdates,
+    Corruption,
+}
+
+impl Fault {
+    /// What the program does.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Error => "ends a thread with an error",
+            Self::Deadlock | Self::RunsDry => "deadlocks",
+            Self::LostUpdates => "loses updates",
+            Self::Corruption => "corrupts an object",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     /// By each metric's id. One that the run has no value for is left out.
     pub figures: BTreeMap<String, f64>,
-    /// What went wrong, such as `deadlocks`.
-    pub fault: Option<String>,
+    pub fault: Option<Fault>,
     /// It reached `max_events`.
     pub cut_short: bool,
     /// It was still going at the end of its duration.
     pub unfinished: bool,
     /// Requests pile up.
     pub overloaded: bool,
-    /// The top finding.
+    /// The top finding, or the error that a thread ended with.
     pub finding: String,
 }
 
 impl Sample {
     pub fn of(scenario: &Scenario, report: &Report) -> Self {
         let faults = [
-            (report.deadlock.is_some(), "deadlocks"),
-            (report.counters.iter().any(|counter| counter.actual != counter.expected), "loses updates"),
-            (report.objects.iter().any(|object| object.fate != Fate::Intact), "corrupts an object"),
+            (report.failed, Fault::Error),
+            (report.deadlock.as_ref().is_some_and(|deadlock| deadlock.cycle.is_empty()), Fault::RunsDry),
+            (report.deadlock.is_some(), Fault::Deadlock),
+            (report.counters.iter().any(|counter| counter.actual != counter.expected), Fault::LostUpdates),
+            (report.objects.iter().any(|object| object.fate != Fate::Intact), Fault::Corruption),
         ];
-        let figures = Metric::all(scenario).into_iter();
+        let (figures, error) =
+            (Metric::all(scenario).into_iter(), report.notes.last().filter(|_| report.failed));
         Self {
             figures: figures.filter_map(|metric| Some((metric.id(), metric.read(report)?))).collect(),
-            fault: faults.into_iter().find(|(happened, _)| *happened).map(|(_, words)| words.to_owned()),
+            fault: faults.into_iter().find_map(|(happened, fault)| happened.then_some(fault)),
             cut_short: report.outcome == Outcome::Budget,
             unfinished: report.outcome == Outcome::Duration,
             overloaded: report.findings.iter().any(|finding| finding.kind == Kind::Overloaded),
-            finding: report.findings[0].text.clone(),
+            finding: error.unwrap_or(&report.findings[0].text).clone(),
         }
     }
 }

@@ -198,7 +198,7 @@ impl Comparing {
             samples.iter().enumerate().filter_map(|(run, sample)| Some((run, sample.as_ref()?)))
         {
             let (run, timeline) = (letter(run), self.studies[run].timeline());
-            notes.extend(sample.fault.as_ref().map(|fault| format!("Run {run} {fault}.")));
+            notes.extend(sample.fault.map(|fault| format!("Run {run} {}.", fault.words())));
             notes.extend(sample.cut_short.then(|| format!("Run {run} stopped at its limit of events.")));
             let is_partial = timeline.end() < timeline.elapsed();
             notes.extend(is_partial.then(|| format!("The chart has room for only the start of run {run}.")));

@@ -15,6 +15,8 @@ struct Fact {
     text: String,
     /// Where its group, client or queue is missing, other rows say so.
     is_detail: bool,
+    /// For a field of a step: the path of the steps' own row. Where that differs, it says enough.
+    summed_up_in: Option<String>,
 }
 
 fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
@@ -22,15 +24,16 @@ fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
     let fields = Variable::all(scenario).into_iter();
     // The profile's own row stands for the costs that come with it.
     let is_the_profiles = |field: &Variable| field.is_cost() && overridden[field.key()].is_null();
-    let fields = fields.filter(|field| !field.is_in_steps() && !is_the_profiles(field));
+    let fields = fields.filter(|field| !is_the_profiles(field));
     let fact = |field: Variable| {
-        let stands_alone = field.is_cost() || field.path.contains(".think");
+        let summed_up_in = field.steps_path().map(str::to_owned);
+        let stands_alone = field.is_cost() || field.path.contains(".think") || summed_up_in.is_some();
         let is_detail = !stands_alone && !matches!(field.key(), "count" | "at");
-        (field.path, Fact { label: field.label, text: shown(&field.value), is_detail })
+        (field.path, Fact { label: field.label, text: shown(&field.value), is_detail, summed_up_in })
     };
     let mut facts: Vec<_> = fields.map(fact).collect();
     let mut add = |list: &str, name: &str, what: &str, text: String| {
-        let fact = Fact { label: format!("{name}: {what}"), text, is_detail: false };
+        let fact = Fact { label: format!("{name}: {what}"), text, is_detail: false, summed_up_in: None };
         facts.extend((!fact.text.is_empty()).then(|| (format!("{list}.{name}.{what}"), fact)));
     };
     let program = |steps: &[Step]| {
@@ -59,12 +62,21 @@ pub fn rows(scenarios: &[&Scenario]) -> Vec<(String, Vec<String>)> {
     let all: Vec<Vec<(String, Fact)>> = scenarios.iter().map(|scenario| facts(scenario)).collect();
     let by_path: Vec<BTreeMap<&String, &Fact>> =
         all.iter().map(|facts| facts.iter().map(|(path, fact)| (path, fact)).collect()).collect();
+    let text_in = |run: usize, path: &String| by_path[run].get(path).map(|fact| &fact.text);
+    let mut differing = BTreeMap::new();
+    let mut differs = |path: &String| {
+        *differing
+            .entry(path.clone())
+            .or_insert_with(|| (1..all.len()).any(|run| text_in(run, path) != text_in(0, path)))
+    };
     let mut rows = Vec::new();
     for (index, facts) in all.iter().enumerate() {
         let is_new = |path: &String| by_path[..index].iter().all(|earlier| !earlier.contains_key(path));
         for (path, fact) in facts.iter().filter(|(path, _)| is_new(path)) {
-            let texts: Vec<Option<&String>> =
-                by_path.iter().map(|facts| Some(&facts.get(path)?.text)).collect();
+            if fact.summed_up_in.as_ref().is_some_and(&mut differs) {
+                continue;
+            }
+            let texts: Vec<Option<&String>> = (0..all.len()).map(|run| text_in(run, path)).collect();
             let is_implied = |text: &Option<&String>| text.is_none() && fact.is_detail;
             if texts.iter().any(|text| *text != Some(&fact.text) && !is_implied(text)) {
                 let texts = texts.into_iter().map(|text| text.map_or(ABSENT, String::as_str).to_owned());

@@ -47,6 +47,15 @@ pub(super) fn has_clients(group: &Group) -> bool {
     does(group, |action| matches!(action, Action::Recv(_) | Action::Send(_) | Action::Serve(_)))
 }
 
+/// Whether its passes wait for a request or an item, so that more threads cannot make more work.
+pub(super) fn takes_work(group: &Group) -> bool {
+    does(group, |action| matches!(action, Action::Recv(_) | Action::Serve(_) | Action::Get(_)))
+}
+
+pub(super) fn feeds(group: &Group) -> bool {
+    does(group, |action| matches!(action, Action::Put(_)))
+}
+
 pub(super) fn has_end(scenario: &Scenario) -> bool {
     scenario.threads.iter().all(|group| group.count == 0 || group.repeat != Repeat::Forever)
 }
@@ -78,8 +87,8 @@ impl Metric {
         }
         let mut groups: Vec<&Group> =
             scenario.threads.iter().filter(|group| group.count > 0 && !has_clients(group)).collect();
-        let feeds = |group| does(group, |action| matches!(action, Action::Put(_)));
-        groups.sort_by_key(|group| (group.period.is_none(), is_busy(group), feeds(group)));
+        let is_source = |group| feeds(group) && !takes_work(group);
+        groups.sort_by_key(|group| (group.period.is_none(), is_busy(group), feeds(group), is_source(group)));
         let (periodic, others) = groups.split_at(groups.partition_point(|group| group.period.is_some()));
         let of = |group: &Group, kind| Self(Party::Group(group.name.clone()), kind);
         all.extend(periodic.iter().flat_map(|group| [of(group, P99), of(group, Misses)]));
@@ -93,7 +102,9 @@ impl Metric {
         let ids: Vec<String> = all.iter().map(Self::id).collect();
         let found = ids.iter().position(|known| known == id.trim()).map(|index| all[index].clone());
         found.ok_or_else(|| {
-            let advice = suggestion(id, ids.iter().map(String::as_str));
+            // The result's JSON has other names for them, such as `clients.web.latency_ms.p99`.
+            let likely = id.replace("latency_ms.", "").replace("loop_ms.", "").replace("groups.", "threads.");
+            let advice = suggestion(&likely, ids.iter().map(String::as_str));
             Diagnostics::of(format!("This scenario has no figure named {}. {advice}", quoted(id)))
         })
     }
@@ -157,6 +168,15 @@ impl Metric {
     /// Whether it grows with the length of the run.
     pub fn is_a_total(&self) -> bool {
         matches!(self.1, Kind::Completed | Kind::Unanswered | Kind::Misses)
+    }
+
+    pub fn is_finish(&self) -> bool {
+        self.1 == Kind::Elapsed
+    }
+
+    /// Whether it counts the passes of this group, over all its threads.
+    pub fn counts_passes_of(&self, group: &str) -> bool {
+        self.more_is_better() && matches!(&self.0, Party::Group(name) if name == group)
     }
 
     pub fn is_time(&self) -> bool {

@@ -11,10 +11,11 @@ mod estimate;
 mod metric;
 mod setting;
 pub mod sweep;
+mod sweep_notes;
 mod values;
 mod variable;
 
-pub use batch::{Batch, DEFAULT_SEEDS, Job, Sample, Trials};
+pub use batch::{Batch, DEFAULT_SEEDS, Fault, Job, Sample, Trials};
 pub use estimate::{Estimate, Ratio};
 pub use metric::{Choice, Metric};
 pub(crate) use values::{LOGARITHMIC_FROM, magnitude};

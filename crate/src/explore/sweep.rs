@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use super::variable::shown;
 use super::{Batch, Choice, DEFAULT_SEEDS, Estimate, Job, Metric, Sample, Variable, setting, values};
-use crate::analysis::findings::measures::counted;
 use crate::scenario::{Diagnostics, GilKind, Scenario};
 use crate::time::grouped;
 
@@ -89,7 +88,9 @@ impl SweepPlan {
             let other = headlines.iter().find(|other| !other.is_of_same_party(&headlines[0]));
             self.figures = [&headlines[0]].into_iter().chain(other).map(Metric::id).collect();
         }
-        Ok(Self { seeds: self.seeds.or(Some(DEFAULT_SEEDS)), ..self })
+        // Neighbouring points would share their seeds, and so hide the very spread that is asked for.
+        let varies_seed = self.vary.iter().any(|(path, _)| path == "seed");
+        Ok(Self { seeds: if varies_seed { Some(1) } else { self.seeds.or(Some(DEFAULT_SEEDS)) }, ..self })
     }
 }
 
@@ -103,9 +104,9 @@ pub struct Sweep {
     pub axes: Vec<Axis>,
     pub figures: Vec<Metric>,
     pub seeds: u32,
-    scenario: Scenario,
+    pub(super) scenario: Scenario,
     /// Empty until the point has been run.
-    samples: Vec<Vec<Sample>>,
+    pub(super) samples: Vec<Vec<Sample>>,
 }
 
 impl Sweep {
@@ -197,19 +198,6 @@ impl Sweep {
             values.chain(self.figures.iter().map(|metric| self.cell(point, metric))).collect()
         });
         [headings].into_iter().chain(rows).collect()
-    }
-
-    /// What would make the figures mislead.
-    pub fn notes(&self) -> Vec<String> {
-        let note = |is_so: fn(&Sample) -> bool, what: &str| {
-            let points = self.samples.iter().filter(|samples| samples.iter().any(is_so)).count();
-            (points > 0).then(|| format!("At {} a run {what}.", counted(points as f64, "point")))
-        };
-        let notes = [
-            note(|sample| sample.cut_short, "stopped at max_events, so its figures cover less time"),
-            note(|sample| sample.fault.is_some(), "deadlocked or gave a wrong result"),
-        ];
-        notes.into_iter().flatten().collect()
     }
 }
 

@@ -22,6 +22,9 @@ pub fn parse(field: &Variable, typed: &str) -> Result<Vec<Value>, String> {
     let is_choice = !field.words().is_empty();
     let mut values = Vec::new();
     for part in typed.split(',').map(str::trim).filter(|part| !part.is_empty()) {
+        if part.len() == 3 && part.starts_with('0') && part.bytes().all(|digit| digit.is_ascii_digit()) {
+            return Err("Commas separate the values. Write 1000, and not 1,000.".to_owned());
+        }
         let more = match part.split_once("..") {
             Some((from, rest)) if !is_choice => range(from, rest)?,
             _ => vec![one(part, is_choice)],

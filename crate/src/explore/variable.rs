@@ -11,6 +11,7 @@ use crate::time::readable;
 
 /// What is typed for a field that is not set.
 pub const UNSET: &str = "default";
+const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
@@ -169,11 +170,18 @@ impl Variable {
         let endings: Vec<&Self> = all.iter().filter(|field| dotted(&field.path).ends_with(&ending)).collect();
         match (exact, &endings[..]) {
             (Some(field), _) | (None, &[field]) => Ok(field.clone()),
-            _ => {
+            (None, []) => {
                 let advice = suggestion(path, all.iter().map(|field| &*field.path));
+                Err(Diagnostics::of(format!("This scenario has no field named {}. {advice}", quoted(path))))
+            }
+            (None, several) => {
+                let paths: Vec<String> =
+                    several.iter().take(MOST_NAMED).map(|field| quoted(&field.path)).collect();
+                let more = if several.len() > MOST_NAMED { ", and so on" } else { "" };
                 Err(Diagnostics::of(format!(
-                    "This scenario has no one field named {}. {advice}",
-                    quoted(path)
+                    "{} could be several fields: {}{more}.",
+                    quoted(path),
+                    paths.join(", ")
                 )))
             }
         }
@@ -187,8 +195,10 @@ impl Variable {
         self.path.starts_with("machine.costs.")
     }
 
-    pub fn is_in_steps(&self) -> bool {
-        self.keys.get(2).is_some_and(|key| key == "steps")
+    /// The path of its group's or client's steps, if it is a field of one of them.
+    pub fn steps_path(&self) -> Option<&str> {
+        self.keys.get(2).filter(|key| *key == "steps")?;
+        Some(&self.path[..self.path.find(".steps[")? + ".steps".len()])
     }
 
     pub fn choice(&self) -> Choice {
@@ -206,7 +216,7 @@ impl Variable {
             "machine.scheduler" => optional(words::<Scheduler>()),
             "machine.old_lock" => optional(words::<OldLock>()),
             _ if self.value.is_boolean() => vec!["false".into(), "true".into()],
-            _ if self.is_in_steps() && self.key() == "statement" => words::<Statement>(),
+            _ if self.steps_path().is_some() && self.key() == "statement" => words::<Statement>(),
             _ if self.key() == "process" && self.value.is_string() => {
                 vec![self.value.as_str().unwrap_or_default().into(), "another".into()]
             }

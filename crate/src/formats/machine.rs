@@ -10,8 +10,11 @@ pub fn apply(scenario: &Scenario, json: &str) -> Result<Scenario, Diagnostics> {
     if json.len() > limits::TEXT_BYTES {
         return Err(Diagnostics::of(format!("The machine's file is over the limit of 1 MB. {advice}")));
     }
+    if json.trim_start_matches('\u{feff}').trim().is_empty() {
+        return Err(Diagnostics::of(format!("The machine's file is empty. {advice}")));
+    }
     let machine = read_machine(json)?
         .ok_or_else(|| Diagnostics::of(format!("The file has no \"machine\". {advice}")))?;
     // Reading the whole again checks the machine against the rest, such as a thread's choice of cores.
-    read(&Scenario { machine, ..scenario.clone() }.to_json())
+    read(&serde_json::json!(Scenario { machine, ..scenario.clone() }).to_string())
 }

@@ -105,6 +105,13 @@ impl Scenario {
             .filter(move |signal| signal.process.as_ref().or(first).is_some_and(|name| name == process))
     }
 
+    /// The group whose first thread handles a process's signals, if it gets any.
+    pub fn signal_handler(&self, process: &str) -> Option<&Group> {
+        self.signals_for(process).next()?;
+        let mut groups = self.threads.iter().filter(|group| group.process == process && group.count > 0);
+        groups.clone().find(|group| group.main).or(groups.next()).filter(|group| !group.subinterpreter)
+    }
+
     /// Every step that the group can run: its own, and those of the clients that it serves.
     pub fn steps_of<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a Step> {
         let serves = all_steps(&group.steps).filter(|step| matches!(step.action, Action::Serve(_)));

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::remedy::{MOST_GROUPS, Remedy};
 use super::threads::{is_fed, is_pool, total_passes};
 use crate::analysis::findings::measures::counted;
-use crate::explore::metric::has_clients;
+use crate::explore::metric::{feeds, has_clients, takes_work};
 use crate::scenario::{Action, Group, Process, Repeat, Scenario, Statement};
 use crate::time::readable;
 
@@ -56,6 +56,11 @@ fn is_tied(scenario: &Scenario, index: usize) -> bool {
     neighbours(scenario, index).any(|other| !shared(other).is_disjoint(&own))
 }
 
+/// The main thread is the program, and is where its signals go.
+fn is_main(scenario: &Scenario, group: &Group) -> bool {
+    group.main || scenario.signal_handler(&group.process).is_some_and(|handler| handler.name == group.name)
+}
+
 fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let names = (2..).map(|number| format!("{wanted} {number}"));
     [wanted.to_owned()].into_iter().chain(names).find(|name| !is_taken(name)).unwrap_or_default()
@@ -77,6 +82,10 @@ fn apart(scenario: &Scenario, index: usize, times: u32) -> Scenario {
     };
     set_copies(&mut changed, &process, times * scenario.process(&group.process).copies());
     changed.threads[index].process = process;
+    // A signal that names no process would follow the first group.
+    for signal in changed.signals.iter_mut().filter(|_| index == 0) {
+        signal.process.get_or_insert_with(|| group.process.clone());
+    }
     changed
 }
 
@@ -98,18 +107,19 @@ fn assumption(scenario: &Scenario, group: &Group) -> String {
 
 fn moved(scenario: &Scenario, index: usize) -> Option<Remedy> {
     let (group, others) = (&scenario.threads[index], neighbours(scenario, index).collect::<Vec<_>>());
-    // Of two groups, moving either comes to the same. A server stays, and otherwise the first.
+    // Of two groups, moving either comes to the same. The main thread stays, or else a server, or the first.
     let stays = match others[..] {
         [] => true,
         [other] => {
             let place = |group: &Group| {
-                (!has_clients(group), scenario.threads.iter().position(|each| each.name == group.name))
+                let listed = scenario.threads.iter().position(|each| each.name == group.name);
+                (!is_main(scenario, group), !has_clients(group), listed)
             };
             place(group) < place(other)
         }
         _ => false,
     };
-    (!stays && !group.main && !is_tied(scenario, index)).then(|| {
+    (!stays && !is_main(scenario, group) && !is_tied(scenario, index)).then(|| {
         let title = format!("Move {} to its own process", group.name);
         Remedy::new(title, assumption(scenario, group), apart(scenario, index, 1))
     })
@@ -144,8 +154,8 @@ fn separate_pools(scenario: &Scenario, index: usize) -> Vec<Remedy> {
 fn spread(scenario: &Scenario, index: usize) -> Vec<Remedy> {
     let (group, cores) = (&scenario.threads[index], scenario.machine.cores);
     let (copies, passes) = (scenario.process(&group.process).copies(), total_passes(group));
-    if !is_pool(group) || has_clients(group) || !ties(scenario, group).is_empty() || is_tied(scenario, index)
-    {
+    let is_bound = !ties(scenario, group).is_empty() || is_tied(scenario, index) || is_main(scenario, group);
+    if !is_pool(group) || has_clients(group) || is_bound {
         return Vec::new();
     }
     let remedy = |times: u32| {
@@ -192,12 +202,18 @@ fn more_workers(scenario: &Scenario, index: usize) -> Vec<Remedy> {
     if scenario.steps_of(group).any(|step| matches!(step.action, Action::Io(_))) {
         assumption += " The database is no slower under the extra connections.";
     }
+    // Requests may travel on through queues, but only what the process makes by itself is made again.
+    let makes_work = |member: &&Group| !takes_work(member);
+    let feeds_itself = members().filter(makes_work).any(feeds);
+    let is_copied = |member: &&Group| makes_work(member) || feeds_itself && !has_clients(member);
+    let copied: Vec<String> = members().filter(is_copied).map(|member| member.name.clone()).collect();
     let sizes = BTreeSet::from([2 * now, 4 * now, scenario.machine.cores.max(2 * now)]);
     let remedy = |copies: u32| {
         let mut changed = scenario.clone();
         set_copies(&mut changed, &group.process, copies);
         let title = format!("Run {copies} worker processes, not {now}");
-        Remedy::new(title, &assumption, changed).of_family(format!("workers {}", group.process))
+        let remedy = Remedy::new(title, &assumption, changed).of_family(format!("workers {}", group.process));
+        Remedy { copied: copied.clone(), ..remedy }
     };
     sizes.into_iter().map(remedy).collect()
 }

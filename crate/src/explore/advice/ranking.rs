@@ -1,9 +1,12 @@
 //! Judges the remedies by one figure: which gain more than chance does, and who pays for them.
 
+use std::cmp::Ordering;
+
 use super::remedy::MOST_GROUPS;
 use super::{Advice, Advised, Advising};
-use crate::explore::metric::has_end;
-use crate::explore::{DEFAULT_SEEDS, Metric, Ratio, Sample};
+use crate::explore::metric::{has_end, takes_work};
+use crate::explore::{DEFAULT_SEEDS, Fault, Metric, Ratio, Sample};
+use crate::scenario::{Group, Repeat};
 use crate::time::three_digits;
 
 /// A smaller gain is within the model's own error, however well the seeds agree.
@@ -23,8 +26,8 @@ pub struct Ranking<'a> {
     pub headlines: Vec<Metric>,
 }
 
-fn fault_in(samples: &[Sample]) -> Option<&String> {
-    samples.iter().find_map(|sample| sample.fault.as_ref())
+fn fault_in(samples: &[Sample]) -> Option<(Fault, &str)> {
+    samples.iter().find_map(|sample| Some((sample.fault?, &*sample.finding)))
 }
 
 impl Ranking<'_> {
@@ -34,20 +37,19 @@ impl Ranking<'_> {
         let (mut offered, mut left_out) = (Vec::new(), Vec::new());
         for (index, remedy) in remedies.iter().enumerate() {
             let sizes = (0..remedies.len()).filter(|&other| remedies[other].family == remedy.family);
-            let mut gains = sizes.filter_map(|size| Some((size, *verdicts[size].as_ref().ok()?)));
-            let best = gains.clone().map(|(_, gain)| gain).fold(0.0, f64::max);
-            let chosen = gains.find(|&(_, gain)| gain >= NEARLY_AS_GOOD * best).map(|(size, _)| size);
+            let mut helpful = sizes.filter(|&size| verdicts[size].is_ok());
+            let best = helpful.clone().min_by(|&a, &b| self.better_first(a, b)).unwrap_or(index);
+            let chosen = helpful.find(|&size| self.lead(size, best) >= NEARLY_AS_GOOD);
             match &verdicts[index] {
-                &Ok(gain) if chosen == Some(index) => offered.push((index, gain)),
-                Ok(_) => {
+                Ok(()) if chosen == Some(index) => offered.push(index),
+                Ok(()) => {
                     let change = self.change(self.after(index)).text;
                     left_out.push((remedy.title.clone(), format!("{change}; another size of it is offered")));
                 }
                 Err(reason) => left_out.push((remedy.title.clone(), reason.clone())),
             }
         }
-        offered.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let offered: Vec<usize> = offered.into_iter().map(|(index, _)| index).collect();
+        offered.sort_by(|&a, &b| self.better_first(a, b));
         Advice {
             figure: self.metric.choice(),
             figures: Metric::all(&self.runs.scenario).iter().take(MOST_FIGURES).map(Metric::choice).collect(),
@@ -63,6 +65,24 @@ impl Ranking<'_> {
         &self.runs.samples[1 + remedy]
     }
 
+    /// How many times better one remedy is than another. Their gains cannot tell, where each is without bound.
+    fn lead(&self, remedy: usize, other: usize) -> f64 {
+        let [own, others] = [remedy, other].map(|index| self.metric.estimate(self.after(index)).median);
+        self.metric.gain(others, own)
+    }
+
+    fn better_first(&self, a: usize, b: usize) -> Ordering {
+        self.lead(b, a).total_cmp(&1.0)
+    }
+
+    /// A run that stops early has not finished, misses fewer deadlines, and builds up less of a backlog.
+    fn is_spoilt_by_budget(&self, metric: &Metric, after: &[Sample]) -> bool {
+        let any = |is_so: fn(&Sample) -> bool| self.before.iter().chain(after).any(is_so);
+        let grows =
+            metric.is_a_total() || metric.is_finish() || metric.is_time() && any(|run| run.overloaded);
+        grows && any(|run| run.cut_short)
+    }
+
     fn change(&self, after: &[Sample]) -> Ratio {
         self.metric.change(self.metric.estimate(self.before).median, self.metric.estimate(after).median)
     }
@@ -73,22 +93,26 @@ impl Ranking<'_> {
         metric.gain(loser.median, winner.median) >= LEAST_GAIN && metric.is_clearly_better(loser, winner)
     }
 
-    /// Its gain, or why it is not offered.
-    fn verdict(&self, remedy: usize) -> Result<f64, String> {
+    /// The error is why it is not offered.
+    fn verdict(&self, remedy: usize) -> Result<(), String> {
         let (before, after) = (self.before, self.after(remedy));
         if fault_in(before).is_some() {
             return Err("there is no sound run to compare it with".to_owned());
         }
-        if let Some(fault) = fault_in(after) {
-            return Err(format!("the program then {fault}"));
+        if let Some((fault, _)) = fault_in(after) {
+            return Err(format!("the program then {}", fault.words()));
         }
-        // Fewer deadlines are missed, and fewer requests left, in a run that was cut short.
-        if self.metric.is_a_total() && before.iter().chain(after).any(|sample| sample.cut_short) {
-            return Err("a run stopped at max_events, so totals cannot be compared".to_owned());
+        if self.is_spoilt_by_budget(&self.metric, after) {
+            return Err("a run stopped at max_events, so this figure cannot be compared".to_owned());
+        }
+        if let Some(group) =
+            self.runs.remedies[remedy].copied.iter().find(|name| self.metric.counts_passes_of(name))
+        {
+            return Err(format!("each process would repeat {group}'s work"));
         }
         let Ratio { gain, text } = self.change(after);
         match gain.max(gain.recip()) {
-            _ if self.beats(after, before) => Ok(gain),
+            _ if self.beats(after, before) => Ok(()),
             _ if self.beats(before, after) => Err(format!("worse: {text}")),
             ..LEAST_GAIN => Err("within 5% of now".to_owned()),
             _ => Err(format!("{text}, which is within the spread over seeds")),
@@ -97,10 +121,23 @@ impl Ranking<'_> {
 
     fn summary(&self, offered: &[usize]) -> String {
         let (tried, finding) = (self.runs.remedies.len(), &self.before[0].finding);
-        if let Some(fault) = fault_in(self.before) {
-            return format!("As it is, the program {fault}. Mend that before its speed. {finding}");
+        if let Some((fault, finding)) = fault_in(self.before) {
+            let is_worker = |group: &&Group| group.repeat == Repeat::Forever && takes_work(group);
+            let worker =
+                self.runs.scenario.threads.iter().find(is_worker).filter(|_| fault == Fault::RunsDry);
+            let hint = worker.map_or(String::new(), |Group { name, .. }| {
+                format!(" If {name} has only run out of work, set its repeat to the number of items, and split it.")
+            });
+            return format!(
+                "As it is, the program {}. Mend that before its speed. {finding}{hint}",
+                fault.words()
+            );
         }
         let Some(&best) = offered.first() else {
+            if self.is_spoilt_by_budget(&self.metric, &[]) {
+                return "The run stops at max_events, so no change can be judged by this figure. Raise that."
+                    .into();
+            }
             return format!(
                 "None of the {tried} changes tried gains more than the spread over seeds. {finding}"
             );
@@ -132,7 +169,8 @@ impl Ranking<'_> {
                 format!("{} from {} to {} ({size}{doubt})", other.label(), other.show(from), other.show(to))
             })
         };
-        self.headlines.iter().filter(|other| **other != self.metric).filter_map(cost).collect()
+        let counts = |other: &&Metric| **other != self.metric && !self.is_spoilt_by_budget(other, after);
+        self.headlines.iter().filter(counts).filter_map(cost).collect()
     }
 
     fn advised(&self, index: usize) -> Advised {

@@ -20,12 +20,14 @@ pub struct Remedy {
     pub scenario: Scenario,
     /// It is also run with all Python work on one object.
     pub has_worst_case: bool,
+    /// Groups that come along into each new process, so that more of their passes are no gain.
+    pub copied: Vec<String>,
 }
 
 impl Remedy {
     pub fn new(title: impl Into<String>, assumption: impl Into<String>, scenario: Scenario) -> Self {
         let (title, assumption) = (title.into(), assumption.into());
-        Self { family: title.clone(), title, assumption, scenario, has_worst_case: false }
+        Self { family: title.clone(), title, assumption, scenario, has_worst_case: false, copied: Vec::new() }
     }
 
     pub fn of_family(self, family: impl Into<String>) -> Self {

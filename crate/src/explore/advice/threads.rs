@@ -2,14 +2,12 @@
 
 use super::remedy::{MOST_GROUPS, Remedy};
 use crate::analysis::findings::measures::counted;
-use crate::explore::metric::does;
+use crate::explore::metric::{does, feeds, takes_work};
 use crate::scenario::{Action, Group, Repeat, Scenario};
 
 /// Whether its threads take their work from, or give it to, a queue or a client.
 pub fn is_fed(group: &Group) -> bool {
-    does(group, |action| {
-        matches!(action, Action::Recv(_) | Action::Serve(_) | Action::Get(_) | Action::Put(_))
-    })
+    takes_work(group) || feeds(group)
 }
 
 /// The passes of all its threads in one process, unless they are endless.
@@ -18,10 +16,16 @@ pub fn total_passes(group: &Group) -> Option<u64> {
     Some(if group.split { times } else { times.saturating_mul(group.count.into()) })
 }
 
-/// A second heartbeat or poller would be more work, and not more workers.
+/// A second heartbeat, poller or timed source would be more work, and not more workers.
+fn sets_its_own_pace(group: &Group) -> bool {
+    let pauses = does(group, |action| matches!(action, Action::Sleep(length) if length.typical() > 0));
+    let is_a_batch = group.repeat != Repeat::Forever && !feeds(group);
+    group.period.is_some() || pauses && !takes_work(group) && !is_a_batch
+}
+
 pub fn is_pool(group: &Group) -> bool {
     let is_divisible = total_passes(group).map_or(group.count > 1 || is_fed(group), |passes| passes > 1);
-    group.count > 0 && group.period.is_none() && !group.main && is_divisible
+    group.count > 0 && !sets_its_own_pace(group) && !group.main && is_divisible
 }
 
 pub fn remedies(scenario: &Scenario) -> Vec<Remedy> {

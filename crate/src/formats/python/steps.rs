@@ -22,13 +22,6 @@ pub struct Function<'a, 's> {
     queues_carry: bool,
 }
 
-/// The group that handles a process's signals, if it gets any.
-pub fn main_group<'a>(scenario: &'a Scenario, process: &str) -> Option<&'a Group> {
-    scenario.signals_for(process).next()?;
-    let mut groups = scenario.threads.iter().filter(|group| group.process == process && group.count > 0);
-    groups.clone().find(|group| group.main).or(groups.next()).filter(|group| !group.subinterpreter)
-}
-
 /// Whether each `recv` is answered before the next, in the same list of steps.
 fn answers_in_turn(steps: &[Step]) -> bool {
     let mut held = None;
@@ -238,7 +231,7 @@ impl<'a, 's> Function<'a, 's> {
     fn join(&mut self, name: &str) {
         let scenario = self.scenario;
         let other = scenario.threads.iter().find(|group| group.name == name).expect("names are checked");
-        let is_main = main_group(scenario, &other.process).is_some_and(|main| main.name == name);
+        let is_main = scenario.signal_handler(&other.process).is_some_and(|main| main.name == name);
         let is_within_reach = (other.process.as_str(), None) == scope(self.group) && !is_main;
         if is_within_reach || other.count == 0 || scenario.process(&other.process).copies() == 0 {
             self.call("join", &string(name));

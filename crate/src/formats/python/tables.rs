@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::shared::Shared;
-use super::steps::main_group;
 use super::text::{self, seconds, string};
 use crate::formats::comparison::{figures, one_line};
 use crate::scenario::{Client, Duration, GilKind, Group, Length, Repeat, Scenario, link};
@@ -113,7 +112,7 @@ fn signals(scenario: &Scenario) -> [String; 2] {
         .map(|signal| (signal.at, signal.process.as_deref().unwrap_or(first)))
         .collect();
     signals.sort();
-    let mains = signals.iter().filter_map(|(_, process)| main_group(scenario, process));
+    let mains = signals.iter().filter_map(|(_, process)| scenario.signal_handler(process));
     let mains: std::collections::BTreeSet<String> = mains.map(|group| string(&group.name)).collect();
     let rows = signals.iter().map(|&(at, process)| format!("({}, {})", seconds(at), string(process)));
     [list("SIGNALS", rows), list("MAIN_THREADS", mains.into_iter())]

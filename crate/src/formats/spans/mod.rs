@@ -8,6 +8,7 @@ use std::ops::Range;
 
 pub use track::{Kind, Span, Track};
 
+use crate::analysis::Outcome;
 use crate::events::{Cast, Detail, Event, Role, Sink, ThreadId, ThreadState};
 use crate::scenario::{Action, Diagnostics, Scenario, Step};
 use crate::sim::Sim;
@@ -26,6 +27,8 @@ pub struct Spans {
     pub cast: Cast,
     /// The part of the stretch that the run reached.
     pub range: Range<Nanos>,
+    /// The run reached `max_events` within the stretch.
+    pub cut_short: bool,
     /// Each thread's states and then its steps; then the GILs; then the cores.
     tracks: Vec<Track>,
     /// In order of time.
@@ -48,6 +51,13 @@ pub fn collect(scenario: &Scenario, range: Range<Nanos>) -> Result<Spans, Diagno
     let mut collector = Collector::new(scenario, range);
     while !collector.advance(SLICE) {}
     collector.finish()
+}
+
+/// Refuses a stretch that begins after the run's end.
+pub fn check_start(start: Nanos, end: Nanos) -> Result<(), Diagnostics> {
+    let refusal =
+        || format!("The run ends at {}, and the stretch begins at {}.", readable(end), readable(start));
+    if end <= start && start > 0 { Err(Diagnostics::of(refusal())) } else { Ok(()) }
 }
 
 pub(super) fn check_size(bytes: usize) -> Result<(), Diagnostics> {
@@ -74,7 +84,16 @@ impl Collector {
         let names = |group| scenario.steps_of(group).map(step_name).chain(["reply".into()]).collect();
         let step_names = scenario.threads.iter().map(names).collect();
         let tracks = kinds.map(Track::new).collect();
-        let spans = Spans { cast, range, tracks, marks: Vec::new(), step_names, count: 0, heard_until: 0 };
+        let spans = Spans {
+            cast,
+            range,
+            cut_short: false,
+            tracks,
+            marks: Vec::new(),
+            step_names,
+            count: 0,
+            heard_until: 0,
+        };
         Self { sim, spans }
     }
 
@@ -87,12 +106,8 @@ impl Collector {
 
     pub fn finish(self) -> Result<Spans, Diagnostics> {
         let (now, mut spans) = (self.sim.now(), self.spans);
-        if now <= spans.range.start && spans.range.start > 0 {
-            let [end, start] = [now, spans.range.start].map(readable);
-            return Err(Diagnostics::of(format!(
-                "The run ends at {end}, and the stretch begins at {start}."
-            )));
-        }
+        check_start(spans.range.start, now)?;
+        spans.cut_short = now < spans.range.end && self.sim.outcome() == Some(Outcome::Budget);
         spans.range.end = spans.range.end.min(now);
         (0..spans.tracks.len()).for_each(|track| spans.change(track, now, None));
         if spans.count > MOST_SPANS {
