@@ -43,7 +43,7 @@ pub fn grouped(number: impl ToString) -> String {
 }
 
 fn round_to_three_digits(number: f64) -> f64 {
-    format!("{number:.2e}").parse().unwrap_or(number)
+    crate::text::decimal(&format!("{number:.2e}")).unwrap_or(number)
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! The Rust side of `run_scenario`. `www/module/gilscope.ts` is the side that users call.
 
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use crate::plain;
 use gilscope::analysis::Outcome;
 use gilscope::events::Sink;
 use gilscope::run::Run;
@@ -15,7 +15,7 @@ use gilscope::timeline::Timeline;
 pub fn run_for_report(scenario: &str) -> Result<JsValue, JsError> {
     let mut run = Run::new(&scenario::read(scenario)?);
     finish(&mut run, &mut ());
-    plain(&run.report())
+    Ok(plain(&run.report()))
 }
 
 /// Runs a scenario, and returns its `Report` and an `Excerpt` of its timeline as a pair.
@@ -30,7 +30,7 @@ pub fn run_for_spans(scenario: &str, from_ms: f64, to_ms: f64) -> Result<JsValue
             "options.spans: {fault} Ask for a range, such as {{ from_ms: 0, to_ms: 100 }}."
         ))
     })?;
-    plain(&(run.report(), excerpt))
+    Ok(plain(&(run.report(), excerpt)))
 }
 
 /// Browsers start wasm in quickly compiled, slow code, and switch to the fast code only when a function
@@ -43,9 +43,4 @@ fn finish<S: Sink>(run: &mut Run, sink: &mut S) {
 
 fn nanos(millis: f64) -> Nanos {
     (millis * MILLISECOND as f64).round() as Nanos
-}
-
-/// The same value as parsing the CLI's JSON gives: `null` for `None`, and no `Map` or `BigInt`.
-fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }

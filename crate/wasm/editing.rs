@@ -1,16 +1,11 @@
 //! Reads and edits scenarios for the page, which keeps each one as JSON text.
 
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
+use crate::plain;
 use gilscope::controls::Control;
-use gilscope::scenario::{self, Diagnostics, Scenario, link, presets};
+use gilscope::scenario::{self, Diagnostics, Keyword, Scenario, link, presets};
 use gilscope::story::Sheet;
-
-pub(crate) fn plain(value: &impl Serialize) -> JsValue {
-    value.serialize(&Serializer::json_compatible()).expect("the page's types are all plain data")
-}
 
 fn sheet(scenario: Result<Scenario, Diagnostics>) -> Result<JsValue, JsValue> {
     scenario.map(|scenario| plain(&Sheet::of(&scenario))).map_err(|faults| plain(&faults))
@@ -38,8 +33,8 @@ pub fn sheet_with_budget(json: &str, events: f64) -> Result<JsValue, JsValue> {
 
 /// Returns a `Sheet` and a list of what else had to change, as a pair.
 #[wasm_bindgen]
-pub fn sheet_with_control(json: &str, control: JsValue, typed: &str) -> Result<JsValue, JsValue> {
-    let control: Control = serde_wasm_bindgen::from_value(control)?;
+pub fn sheet_with_control(json: &str, control: &str, typed: &str) -> Result<JsValue, JsValue> {
+    let control = Control::from_word(control).expect("the page passes on a control as it got it");
     let edit =
         scenario::read(json).and_then(|scenario| control.set(&scenario, typed).map_err(Diagnostics::of));
     edit.map(|edit| plain(&(Sheet::of(&edit.scenario), edit.side_effects))).map_err(|faults| plain(&faults))

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::editing::plain;
+use crate::plain;
 use crate::playground::Playground;
 use gilscope::chart::theme::{Theme, css};
 use gilscope::explain::{Inquiry, Place, Stepper, notable_wait};

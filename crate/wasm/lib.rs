@@ -9,7 +9,8 @@ mod playground;
 mod pointing;
 mod real;
 
-use wasm_bindgen::prelude::wasm_bindgen;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
 
 /// Without the hook, a panic reaches the console as a bare "unreachable". Asking for a new instance also makes
 /// wasm-bindgen write the code that `tools/glue.js` calls after any trap.
@@ -19,4 +20,14 @@ fn start() {
         console_error_panic_hook::hook(panic);
         wasm_bindgen::handler::schedule_reinit();
     }));
+}
+
+/// The same value as parsing the CLI's JSON gives.
+fn plain(value: &impl Serialize) -> JsValue {
+    parse(&serde_json::to_string(value).expect("the page's types are all plain data"))
+}
+
+#[wasm_bindgen(js_namespace = JSON)]
+extern "C" {
+    fn parse(json: &str) -> JsValue;
 }

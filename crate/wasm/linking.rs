@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::editing::plain;
+use crate::plain;
 use crate::playground::Playground;
 use gilscope::scenario::link;
 
@@ -19,7 +19,7 @@ pub fn link_holds_scenario(link: &str) -> bool {
 
 #[wasm_bindgen]
 pub fn link_fragment(scenario_pair: &str, keys: Vec<String>, values: Vec<String>) -> String {
-    link::fragment(scenario_pair, &keys.into_iter().zip(values).collect())
+    link::fragment(scenario_pair, &link::settings(keys, values))
 }
 
 #[wasm_bindgen]
@@ -31,7 +31,7 @@ impl Playground {
 
     /// Follows such settings, once the run is over. The view stays where it is.
     pub fn go_to_bookmark(&mut self, keys: Vec<String>, values: Vec<String>) {
-        let settings = keys.into_iter().zip(values).collect();
+        let settings = link::settings(keys, values);
         self.camera.overlay.go_to_bookmark(&settings, self.study.timeline(), &mut self.pages);
     }
 }

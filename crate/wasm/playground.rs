@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use crate::editing::plain;
+use crate::plain;
 use gilscope::canvas::Canvas;
 use gilscope::chart::{Chart, Content, Layout, Pages, Theme, View, stretch_text};
 use gilscope::scenario::{self, Scenario};

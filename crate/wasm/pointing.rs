@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::editing::plain;
+use crate::plain;
 use crate::playground::Playground;
 use gilscope::chart::{Selection, ThreadSpan};
 use gilscope::time::Nanos;

@@ -1,7 +1,5 @@
 //! Draws a real run's recording. The module that reads it, `crate/wasm-extras`, has its own memory.
 
-use std::collections::BTreeMap;
-
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -15,7 +13,7 @@ use gilscope::timeline::Lane;
 #[wasm_bindgen]
 pub struct Recorded {
     canvas: Canvas,
-    lanes: BTreeMap<String, Lane>,
+    lanes: Vec<(String, Lane)>,
     end: Nanos,
     has_gil: bool,
 }
@@ -25,7 +23,7 @@ impl Recorded {
     /// `end` is in nanoseconds.
     #[wasm_bindgen(constructor)]
     pub fn new(canvas: HtmlCanvasElement, end: f64, has_gil: bool) -> Result<Self, JsError> {
-        Ok(Self { canvas: Canvas::new(canvas, 1.0)?, lanes: BTreeMap::new(), end: end as Nanos, has_gil })
+        Ok(Self { canvas: Canvas::new(canvas, 1.0)?, lanes: Vec::new(), end: end as Nanos, has_gil })
     }
 
     /// `spans` has each one's start and then its class.
@@ -33,7 +31,7 @@ impl Recorded {
         let mut lane = Lane::new(Activity::Absent as usize, 0);
         spans.as_chunks().0.iter().for_each(|&[start, class]| lane.push(start as Nanos, class as usize, 0));
         lane.extend_to(self.end);
-        self.lanes.insert(name, lane);
+        self.lanes.push((name, lane));
     }
 
     /// Returns the width and height that the canvas must be shown at to be sharp.

@@ -1,7 +1,5 @@
 //! Where the view is in time: the axis, its grid, and the strip that shows the whole run.
 
-use std::collections::BTreeSet;
-
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
@@ -10,6 +8,7 @@ use super::lanes::{Batches, COLUMN_WIDTH, paint, stack};
 use super::look::Look;
 use super::surface::{Align, Corners, Font, Rect, Surface};
 use super::view::View;
+use crate::order::distinct;
 use crate::time::{Nanos, unit_for};
 use crate::timeline::{LaneId, Tenant, Totals};
 
@@ -31,7 +30,7 @@ impl Chart<'_> {
         let range = self.view.range();
         let cores = self.layout.lanes().filter(|(id, _)| matches!(id, LaneId::Core(_)));
         let spans = cores.flat_map(|(id, _)| self.timeline.lane(id).spans_in(range.clone()).take(most + 1));
-        let mut times: BTreeSet<Nanos> = spans.flat_map(|span| [span.start, span.end]).collect();
+        let mut times = distinct(spans.flat_map(|span| [span.start, span.end]).collect());
         let all_read = times.len() <= most;
         times.retain(|time| (range.start..=range.end).contains(time));
         let (unit, symbol) = unit_for(range.end);

@@ -1,6 +1,7 @@
 //! What the reader has done to a chart, apart from moving it, as settings for a link. Times are nanoseconds.
 
 use super::{Chart, Overlay, Pages, Selection};
+use crate::order::map_of;
 use crate::scenario::link::Settings;
 use crate::time::Nanos;
 use crate::timeline::Timeline;
@@ -22,15 +23,13 @@ impl Chart<'_> {
         // The middle of a span is the likeliest place to be in it still, should the model change.
         let selected =
             self.selected().map(|span| format!("{}-{}", span.thread, span.start.midpoint(span.end)));
-        [
+        let settings = [
             (SELECTION, selected),
             (MEASURED, measured.as_ref().map(|range| format!("{}-{}", range.start, range.end))),
             (PLAYHEAD, playhead.map(|at| at.to_string())),
             (LANES, Some(pages.to_setting())),
-        ]
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value.unwrap_or_default()))
-        .collect()
+        ];
+        map_of(settings.into_iter().map(|(key, value)| (key.to_owned(), value.unwrap_or_default())))
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn slanted_arrow(surface: &mut dyn Surface, tail: Point, tip: Point, 
 /// Corners evenly spread round a circle from the top, at each of `radii` in turn.
 fn star(corners: usize, radii: &[f64]) -> Vec<Point> {
     let corner = |(index, radius): (usize, &f64)| {
-        let (sin, cos) = (TAU * index as f64 / corners as f64).sin_cos();
+        let (sin, cos) = libm::sincos(TAU * index as f64 / corners as f64);
         (radius * sin, -radius * cos)
     };
     radii.iter().cycle().take(corners).enumerate().map(corner).collect()

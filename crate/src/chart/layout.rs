@@ -1,12 +1,13 @@
 //! Which lanes are shown, and where. A pool is one lane until it is opened. Lists that are still long
 //! are shown a page at a time, so that the chart's height and cost stay bounded.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::roster::{Entry, Pool, roster};
 use super::surface::Rect;
 use crate::events::Cast;
+use crate::order::SmallMap;
+use crate::scenario::limits;
 use crate::timeline::LaneId;
 
 const GILS_A_PAGE: usize = 4;
@@ -33,8 +34,9 @@ pub enum List {
 /// What the reader has opened and turned to.
 #[derive(Clone, Debug, Default)]
 pub struct Pages {
-    open_groups: BTreeSet<usize>,
-    turns: BTreeMap<List, isize>,
+    /// By group.
+    open: SmallMap<usize, bool>,
+    turns: SmallMap<List, isize>,
 }
 
 impl Pages {
@@ -43,59 +45,67 @@ impl Pages {
     }
 
     pub fn turn(&mut self, list: List, by: isize) {
-        *self.turns.entry(list).or_default() += by;
+        *self.turns.entry(list) += by;
     }
 
     pub fn set_open(&mut self, pool: &Pool, open: bool) {
-        match open {
-            true => self.open_groups.insert(pool.group),
-            false => self.open_groups.remove(&pool.group),
-        };
+        *self.open.entry(pool.group) = open;
+    }
+
+    fn open_groups(&self) -> impl Iterator<Item = usize> {
+        self.open.entries().iter().filter_map(|&(group, open)| open.then_some(group))
     }
 
     /// Opens and turns whatever hides a thread's lane.
     pub fn reveal(&mut self, cast: &Cast, thread: usize) {
         let roster = roster(cast);
         let Some(place) = roster.iter().position(|entry| entry.threads().contains(&thread)) else { return };
-        self.turns.insert(List::Threads, (place / THREADS_A_PAGE) as isize);
+        *self.turns.entry(List::Threads) = (place / THREADS_A_PAGE) as isize;
         if let Entry::Pool(pool) = &roster[place] {
             self.set_open(pool, true);
             let page = (thread - pool.threads.start) / self.members_a_page();
-            self.turns.insert(List::Pool(pool.group), page as isize);
+            *self.turns.entry(List::Pool(pool.group)) = page as isize;
         }
     }
 
     /// The form that links use, such as `0,0:2,cores:1`: group 0's pool is open, and two lists are turned.
     pub fn to_setting(&self) -> String {
-        let turned = self.turns.iter().filter(|(_, turns)| **turns != 0).map(|(list, turns)| match list {
-            List::Gils => format!("gils:{turns}"),
-            List::Threads => format!("threads:{turns}"),
-            List::Cores => format!("cores:{turns}"),
-            List::Pool(group) => format!("{group}:{turns}"),
-        });
-        self.open_groups.iter().map(usize::to_string).chain(turned).collect::<Vec<_>>().join(",")
+        let turned =
+            self.turns.entries().iter().filter(|(_, turns)| *turns != 0).map(|(list, turns)| match list {
+                List::Gils => format!("gils:{turns}"),
+                List::Threads => format!("threads:{turns}"),
+                List::Cores => format!("cores:{turns}"),
+                List::Pool(group) => format!("{group}:{turns}"),
+            });
+        self.open_groups().map(|group| group.to_string()).chain(turned).collect::<Vec<_>>().join(",")
     }
 
     pub fn from_setting(text: &str) -> Self {
+        let group_in = |text: &str| text.parse().ok().filter(|&group| group < limits::THREADS as usize);
         let turned = |item: &str| {
             let (list, turns) = item.split_once(':')?;
             let list = match list {
                 "gils" => List::Gils,
                 "threads" => List::Threads,
                 "cores" => List::Cores,
-                group => List::Pool(group.parse().ok()?),
+                group => List::Pool(group_in(group)?),
             };
             Some((list, turns.parse::<i16>().ok()?.into()))
         };
-        Self {
-            open_groups: text.split(',').filter_map(|group| group.parse().ok()).collect(),
-            turns: text.split(',').filter_map(turned).collect(),
+        let mut pages = Self::new();
+        for item in text.split(',') {
+            if let Some(group) = group_in(item) {
+                *pages.open.entry(group) = true;
+            } else if let Some((list, turns)) = turned(item) {
+                *pages.turns.entry(list) = turns;
+            }
         }
+        pages
     }
 
     /// Open pools share one page's worth of lanes.
     fn members_a_page(&self) -> usize {
-        (THREADS_A_PAGE / self.open_groups.len().max(1)).max(4)
+        (THREADS_A_PAGE / self.open_groups().count().max(1)).max(4)
     }
 
     fn shown(&self, list: List, of: usize, per_page: usize) -> Range<usize> {
@@ -200,7 +210,7 @@ impl Layout {
                 Entry::Process(name) => _ = self.add(Content::Process(name.clone()), (14.0, 6.0)),
                 &Entry::Thread(thread) => _ = self.add(Content::Lane(LaneId::Thread(thread)), size),
                 Entry::Pool(pool) => {
-                    let open = pages.open_groups.contains(&pool.group);
+                    let open = pages.open.get(&pool.group) == Some(&true);
                     self.add(Content::Pool { pool: pool.clone(), open }, (ROOMY.0, size.1));
                     if open {
                         let members = pool.threads.clone().map(LaneId::Thread).collect();

@@ -103,8 +103,8 @@ impl Chart<'_> {
 
 fn circle((x, y): Point, radius: f64) -> [Point; 24] {
     std::array::from_fn(|corner| {
-        let angle = corner as f64 * std::f64::consts::TAU / 24.0;
-        (x + radius * libm::cos(angle), y + radius * libm::sin(angle))
+        let (sin, cos) = libm::sincos(corner as f64 * std::f64::consts::TAU / 24.0);
+        (x + radius * cos, y + radius * sin)
     })
 }
 

@@ -1,7 +1,5 @@
 //! A real run's threads, to go under a chart: the same stretch of time, the same width, the same threads.
 
-use std::collections::BTreeMap;
-
 use super::Chart;
 use super::lanes::{Batches, COLUMN_WIDTH, Looks, NARROWEST_LABELLED, paint, stack};
 use super::layout::Content;
@@ -43,7 +41,7 @@ pub struct RecordedChart<'a> {
 }
 
 impl<'a> RecordedChart<'a> {
-    pub fn under(mut chart: Chart<'a>, lanes: &'a BTreeMap<String, Lane>, has_gil: bool) -> Self {
+    pub fn under(mut chart: Chart<'a>, lanes: &'a [(String, Lane)], has_gil: bool) -> Self {
         let mut plot = Rect { top: AXIS, bottom: AXIS + 2.0, ..chart.layout.plot };
         let mut rows = Vec::new();
         let shown = chart.layout.rows.iter().flat_map(|row| {
@@ -56,7 +54,8 @@ impl<'a> RecordedChart<'a> {
             threads.map(move |thread| (thread, height))
         });
         for (thread, height) in shown {
-            if let Some(lane) = lanes.get(&chart.timeline.cast().threads[thread].name) {
+            let wanted = &chart.timeline.cast().threads[thread].name;
+            if let Some((_, lane)) = lanes.iter().find(|(name, _)| name == wanted) {
                 let rect = Rect { top: plot.bottom, bottom: plot.bottom + height, ..plot };
                 rows.push((thread, lane, rect));
                 plot.bottom = rect.bottom + GAP;

@@ -81,7 +81,7 @@ fn families(cast: &Cast) -> (Vec<Vec<Vec<usize>>>, Vec<usize>) {
             clients.push(index);
             continue;
         }
-        let place = *places.entry(&thread.process).or_insert(processes.len());
+        let place = *places.entry(&*thread.process).or_insert(processes.len());
         processes.resize_with(processes.len().max(place + 1), Vec::new);
         processes[place].push(index);
     }

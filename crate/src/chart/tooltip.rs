@@ -1,6 +1,5 @@
 //! Says in words what lies under the pointer.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -130,14 +129,15 @@ impl Chart<'_> {
             let (nobody, all) = (Tenant::Nobody.class(), totals.iter().sum::<Nanos>());
             vec![("in use".into(), all - totals[nobody]), (self.activity(id, nobody, 0), totals[nobody])]
         } else {
-            let mut times = BTreeMap::new();
+            let mut times = order::SmallMap::<_, Nanos>::default();
             for span in lane.spans_in(range.clone()) {
-                *times.entry((span.class, span.subject)).or_default() +=
+                *times.entry((span.class, span.subject)) +=
                     span.end.min(range.end) - span.start.max(range.start);
             }
             times
-                .into_iter()
-                .map(|((class, subject), time)| (self.activity(id, class, subject), time))
+                .entries()
+                .iter()
+                .map(|&((class, subject), time)| (self.activity(id, class, subject), time))
                 .collect()
         };
         order::greatest_first(&mut times, |&(_, time)| time);

@@ -2,8 +2,10 @@
 
 use super::{Control, OWN, busy_group};
 use crate::scenario::{
-    self, Action, Duration, GilKind, Group, Keyword, Python, Repeat, Scenario, Step, parse_duration,
+    self, Action, Duration, GilKind, Group, Keyword, LockOptions, Python, Repeat, Scenario, Step,
+    parse_duration,
 };
+use crate::text::decimal;
 use crate::time::MILLISECOND;
 
 #[derive(Clone, Debug)]
@@ -102,8 +104,7 @@ fn whole_number(typed: &str) -> Result<u32, String> {
 }
 
 pub fn percentage(typed: &str) -> Result<f64, String> {
-    let number =
-        typed.trim().trim_end_matches('%').trim().parse::<f64>().ok().filter(|number| number.is_finite());
+    let number = decimal(typed.trim().trim_end_matches('%').trim()).filter(|number| number.is_finite());
     number.map(|number| number / 100.0).ok_or_else(|| "Write a percentage, such as 8%.".into())
 }
 
@@ -131,8 +132,9 @@ fn set_processes(scenario: &mut Scenario, copies: u32) {
 }
 
 fn set_inheritance(scenario: &mut Scenario, inherit: bool) {
-    for lock in super::lock_names(scenario) {
-        scenario.locks.entry(lock).or_default().inherit = inherit;
+    let locks: Vec<String> = super::lock_names(scenario).into_iter().map(String::from).collect();
+    for lock in locks {
+        scenario.locks.insert(lock, LockOptions { inherit });
     }
 }
 

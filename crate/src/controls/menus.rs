@@ -24,9 +24,12 @@ pub struct Menu {
 
 impl Menu {
     fn new<K: Keyword>(control: Control, label: &str, help: &str, value: Option<K>) -> Self {
-        let options = K::ALL.iter().map(|choice| (choice.word().into(), choice.word().into())).collect();
-        let value = value.map_or(OWN, K::word).into();
-        Self { control, label: label.into(), help: help.into(), value, options, idle: false }
+        Self::among(&K::words(), control, label, help, value.map_or(OWN, K::word))
+    }
+
+    fn among(words: &[&str], control: Control, label: &str, help: &str, value: &str) -> Self {
+        let options = words.iter().map(|&word| (word.into(), word.into())).collect();
+        Self { control, label: label.into(), help: help.into(), value: value.into(), options, idle: false }
     }
 
     /// Adds the choice of leaving the field out.
@@ -91,8 +94,8 @@ fn inheritance(scenario: &Scenario) -> Option<Menu> {
         .threads
         .windows(2)
         .any(|pair| (pair[0].nice, pair[0].realtime) != (pair[1].nice, pair[1].realtime));
-    let inherits = |lock: &String| scenario.locks.get(lock).is_some_and(|lock| lock.inherit);
-    let settings: Vec<bool> = lock_names(scenario).iter().map(inherits).collect();
+    let inherits = |lock: &str| scenario.locks.get(lock).is_some_and(|lock| lock.inherit);
+    let settings: Vec<bool> = lock_names(scenario).into_iter().map(inherits).collect();
     let &first = settings.first().filter(|&&first| unequal && !settings.contains(&!first))?;
     let menu = Menu {
         control: Control::Inheritance,

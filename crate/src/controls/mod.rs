@@ -12,7 +12,8 @@ use serde::Serialize;
 pub use edit::{Edit, percentage};
 pub use menus::Menu;
 
-use crate::scenario::{Action, GilKind, Group, Interpreter, Machine, Python, Scenario, all_steps};
+use crate::order::set_of;
+use crate::scenario::{Action, GilKind, Group, Interpreter, Machine, Python, Scenario, all_steps, keywords};
 use crate::time::{MICROSECOND, readable, three_digits};
 
 /// A menu's value for leaving its field out.
@@ -22,23 +23,22 @@ const SLOWDOWNS: [u64; 8] = [0, 2, 5, 8, 10, 20, 40, 100];
 const FEATURED_VERSIONS: [&str; 4] = ["2.7", "3.9", "3.14", "3.14t"];
 pub const COUNTS: [u64; 12] = [0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Control {
-    Python,
-    SwitchInterval,
-    CheckInterval,
-    Slowdown,
-    Cores,
-    BusyThreads,
-    Processes,
-    Statement,
-    Refcounts,
-    Gil,
-    Inheritance,
-    Profile,
-    Scheduler,
+keywords! {
+    Control {
+        Python = "python",
+        SwitchInterval = "switch_interval",
+        CheckInterval = "check_interval",
+        Slowdown = "slowdown",
+        Cores = "cores",
+        BusyThreads = "busy_threads",
+        Processes = "processes",
+        Statement = "statement",
+        Refcounts = "refcounts",
+        Gil = "gil",
+        Inheritance = "inheritance",
+        Profile = "profile",
+        Scheduler = "scheduler",
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -185,10 +185,9 @@ fn actions(scenario: &Scenario) -> impl Iterator<Item = &Action> {
     scenario.threads.iter().flat_map(|group| scenario.steps_of(group)).map(|step| &step.action)
 }
 
-fn lock_names(scenario: &Scenario) -> BTreeSet<String> {
-    actions(scenario)
-        .filter(|action| matches!(action, Action::Acquire(_)))
-        .flat_map(Action::names)
-        .cloned()
-        .collect()
+fn lock_names(scenario: &Scenario) -> BTreeSet<&str> {
+    set_of(actions(scenario).filter_map(|action| match action {
+        Action::Acquire(lock) => Some(lock.as_str()),
+        _ => None,
+    }))
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::controls::Control;
-use crate::scenario::{Scenario, read};
+use crate::scenario::{Keyword, Scenario, read, suggestion};
 
 /// Keys and values, applied in order. A key is a control's name, or a JSON pointer to set, or with `null` to remove.
 pub type Change = [(String, Value)];
@@ -25,7 +25,9 @@ fn is_pointer(key: &str) -> bool {
 }
 
 fn set_control(scenario: &Scenario, name: &str, value: &Value) -> Result<Scenario, String> {
-    let control: Control = serde_json::from_value(name.into()).map_err(|error| error.to_string())?;
+    let control = Control::from_word(name).ok_or_else(|| {
+        format!("There is no control named \"{name}\". {}", suggestion(name, Control::words()))
+    })?;
     let typed = value.as_str().map_or_else(|| value.to_string(), Into::into);
     Ok(control.set(scenario, &typed).map_err(|fault| format!("{name}: {fault}"))?.scenario)
 }

@@ -32,7 +32,7 @@ macro_rules! costs {
         }
 
         /// Costs that replace the profile's own.
-        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
         #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
         pub struct CostOverrides {
             $($(#[doc = $time_doc])+ #[serde(skip_serializing_if = "Option::is_none")] pub $time: Option<Duration>,)+
@@ -56,10 +56,10 @@ macro_rules! costs {
 
         impl Record for CostOverrides {
             fn read(fields: &mut Fields) -> Option<Self> {
-                Some(Self {
-                    $($time: fields.get(stringify!($time)).and_then(|node| TimeFrom($least).read(&node)),)+
-                    $($share: fields.get(stringify!($share)).and_then(|node| SHARE.read(&node)),)+
-                })
+                let mut costs = Self::default();
+                $(Optional(TimeFrom($least)).fill(fields, stringify!($time), &mut costs.$time);)+
+                $(Optional(SHARE).fill(fields, stringify!($share), &mut costs.$share);)+
+                Some(costs)
             }
 
             fn fields() -> Vec<Field> {

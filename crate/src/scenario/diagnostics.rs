@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::text::lowercase;
+
 /// More faults than this are counted but not listed.
 const MOST_LISTED: usize = 50;
 
@@ -88,13 +90,16 @@ pub fn quoted(text: &str) -> String {
 
 /// Points from a word that is not known to the one that was probably meant, or else to all of them.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggestion_among(word, &Vec::from_iter(known))
+}
+
+fn suggestion_among(word: &str, known: &[&str]) -> String {
     const MOST_OFFERED: usize = 30;
     const ALIKE: f64 = 0.8;
-    let known: Vec<&str> = known.into_iter().collect();
-    let word: String = word.to_lowercase().chars().take(100).collect();
+    let word: String = lowercase(word).chars().take(100).collect();
     let likeness = |other: &str| match word.len() > 3 && other.contains(&word) {
         true => 1.0,
-        false => strsim::jaro_winkler(&word, &other.to_lowercase()),
+        false => strsim::jaro_winkler(&word, &lowercase(other)),
     };
     let nearest = known.iter().rev().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {

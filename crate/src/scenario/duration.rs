@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::diagnostics::quoted;
 use super::limits;
+use crate::text::{decimal, lowercase};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, unit_for};
 
 /// A number and a unit (`ns`, `us`, `µs`, `ms` or `s`), such as `"5ms"`.
@@ -30,13 +31,13 @@ impl Serialize for Duration {
 /// Reads `5ms`, `5 MS`, `.005 s` and `5e3µs` alike. The error says what to write instead.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let shown = quoted(text);
-    let lower = text.trim().to_lowercase();
+    let lower = lowercase(text.trim());
     let number = lower.trim_end_matches(char::is_alphabetic);
     let (number, unit) = (number.trim_end(), &lower[number.len()..]);
     if number.contains(',') {
         return Err(format!("{shown} has a comma. Write decimals with a point, and thousands with nothing."));
     }
-    let Some(amount) = number.parse::<f64>().ok().filter(|amount| !amount.is_nan()) else {
+    let Some(amount) = decimal(number) else {
         return Err(format!("{shown} is not a duration. Write one number and a unit, such as \"5ms\"."));
     };
     let length = match unit {

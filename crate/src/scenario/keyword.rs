@@ -5,6 +5,10 @@ pub trait Keyword: Copy + 'static {
 
     fn word(self) -> &'static str;
 
+    fn words() -> Vec<&'static str> {
+        Self::ALL.iter().map(|choice| choice.word()).collect()
+    }
+
     fn from_word(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|choice| choice.word().eq_ignore_ascii_case(word.trim()))
     }

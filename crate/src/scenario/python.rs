@@ -63,7 +63,7 @@ impl Python {
 
     /// Reads `3.12`, and `3.12.4` or `3.14.0t` as `python --version` and pyenv write them.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let lower = text.trim().to_lowercase();
+        let lower = text.trim().to_ascii_lowercase();
         let version = lower.trim_start_matches("python").trim_start();
         let numbers: Result<Vec<u8>, _> = version.trim_end_matches('t').split('.').map(str::parse).collect();
         if let Ok(&[major, minor] | &[major, minor, _]) = numbers.as_deref() {

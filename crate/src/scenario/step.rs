@@ -135,20 +135,19 @@ impl From<Action> for Step {
 }
 
 /// Every step in order, nested ones included.
-pub fn all_steps(steps: &[Step]) -> impl Iterator<Item = &Step> {
-    let mut stack = vec![steps.iter()];
-    std::iter::from_fn(move || {
-        loop {
-            let Some(step) = stack.last_mut()?.next() else {
-                stack.pop();
-                continue;
-            };
-            if let Action::Repeat { steps, .. } = &step.action {
-                stack.push(steps.iter());
-            }
-            return Some(step);
+pub fn all_steps(steps: &[Step]) -> std::vec::IntoIter<&Step> {
+    let mut all = Vec::new();
+    gather(steps, &mut all);
+    all.into_iter()
+}
+
+pub(super) fn gather<'a>(steps: &'a [Step], all: &mut Vec<&'a Step>) {
+    for step in steps {
+        all.push(step);
+        if let Action::Repeat { steps, .. } = &step.action {
+            gather(steps, all);
         }
-    })
+    }
 }
 
 /// A short form for people, such as `python 20 µs` or `recv web`.

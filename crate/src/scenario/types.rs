@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::defaults::{is, is_default, lasts};
 use super::shape::record;
+use super::step::gather;
 use super::{
     Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, Note, OldLock,
-    Process, Profile, QueueOptions, Scheduler, Signal, Step, all_steps, limits,
+    Process, Profile, QueueOptions, Scheduler, Signal, Step, limits,
 };
 use crate::time::SECOND;
 
@@ -113,11 +114,18 @@ impl Scenario {
     }
 
     /// Every step that the group can run: its own, and those of the clients that it serves.
-    pub fn steps_of<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a Step> {
-        let serves = all_steps(&group.steps).filter(|step| matches!(step.action, Action::Serve(_)));
-        let served: BTreeSet<&String> = serves.flat_map(|step| step.action.names()).collect();
-        let clients = self.clients.iter().filter(move |client| served.contains(&client.name));
-        all_steps(&group.steps).chain(clients.flat_map(|client| all_steps(&client.steps)))
+    pub fn steps_of<'a>(&'a self, group: &'a Group) -> std::vec::IntoIter<&'a Step> {
+        let (mut all, mut served) = (Vec::new(), BTreeSet::new());
+        gather(&group.steps, &mut all);
+        for step in &all {
+            if let Action::Serve(clients) = &step.action {
+                served.extend(clients.iter().map(String::as_str));
+            }
+        }
+        for client in self.clients.iter().filter(|client| served.contains(&*client.name)) {
+            gather(&client.steps, &mut all);
+        }
+        all.into_iter()
     }
 
     pub fn has_labels(&self, group: &Group) -> bool {

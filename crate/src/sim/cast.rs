@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::kernel::{Affinity, Priority, ThreadSpec};
 use crate::events::{Cast, CastThread, GilId, OwnWords, Pin, Role, ThreadId};
+use crate::order::SmallMap;
 use crate::scenario::{GilKind, Group, Note, Repeat, Scenario};
 use crate::time::Nanos;
 
@@ -56,11 +57,14 @@ impl Casting {
     pub fn of(scenario: &Scenario) -> Self {
         let mut casting = Self::default();
         casting.cast.cores = scenario.machine.cores as usize;
-        let mut processes = BTreeMap::new();
+        let mut first_copies = BTreeMap::new();
         for (index, group) in scenario.threads.iter().enumerate().filter(|(_, group)| group.count > 0) {
+            let first_copy = *first_copies.entry(&*group.process).or_insert(casting.processes.len());
             for copy in 0..scenario.process(&group.process).copies() {
-                let process =
-                    *processes.entry((&group.process, copy)).or_insert_with(|| casting.add_process(group));
+                let process = first_copy + copy as usize;
+                if process == casting.processes.len() {
+                    casting.add_process(group);
+                }
                 (0..group.count)
                     .for_each(|member| casting.add_thread(scenario, index, process, copy, member));
             }
@@ -81,10 +85,9 @@ impl Casting {
             .map_while(|(_, part)| if let Part::Python(part) = part { Some(part) } else { None })
     }
 
-    fn add_process(&mut self, group: &Group) -> usize {
+    fn add_process(&mut self, group: &Group) {
         let main = self.threads.len() as ThreadId;
         self.processes.push(ProcessPart { name: group.process.clone(), main, main_interpreter: None });
-        self.processes.len() - 1
     }
 
     fn add_thread(&mut self, scenario: &Scenario, index: usize, process: usize, copy: u32, member: u32) {
@@ -141,15 +144,13 @@ impl Casting {
     }
 
     fn add_terminal(&mut self, scenario: &Scenario) {
-        let mut signals: BTreeMap<Nanos, Vec<usize>> = BTreeMap::new();
+        let mut signals: SmallMap<Nanos, Vec<usize>> = SmallMap::default();
         for (index, process) in self.processes.iter().enumerate() {
-            scenario
-                .signals_for(&process.name)
-                .for_each(|signal| signals.entry(signal.at.0).or_default().push(index));
+            scenario.signals_for(&process.name).for_each(|signal| signals.entry(signal.at.0).push(index));
         }
-        if !signals.is_empty() {
+        if !signals.entries().is_empty() {
             let spec = ThreadSpec { background: true, remote: true, ..ThreadSpec::default() };
-            self.threads.push((spec, Part::Terminal(signals.into_iter().collect())));
+            self.threads.push((spec, Part::Terminal(signals.into_entries())));
         }
     }
 }

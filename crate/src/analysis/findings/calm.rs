@@ -1,6 +1,6 @@
 //! Nothing holds the threads up for long: why not, and what limits the run instead.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::inquest::Inquest;
 use super::measures::{counted, gil_wait, millis, percent, share};
@@ -8,6 +8,7 @@ use super::service::QUEUED_SHARE;
 use super::{Case, Finding, Kind, Severity};
 use crate::analysis::Outcome;
 use crate::analysis::sentence::{Sentence, name, say};
+use crate::order::{SmallMap, set_of};
 use crate::scenario::{Action, GilKind};
 use crate::time::{Nanos, readable};
 
@@ -38,14 +39,14 @@ pub fn all_clear(run: &Inquest, found: &[Finding]) -> Option<Finding> {
 
 /// An object that two threads of one process touch, and they do nothing else.
 fn shared_object(run: Case<'_>) -> Option<&String> {
-    let mut users = BTreeMap::new();
+    let mut users_by_process: SmallMap<&str, BTreeMap<&str, usize>> = SmallMap::default();
     let only_touches =
         |&thread: &usize| run.actions(thread).all(|action| matches!(action.key(), "touch" | "repeat"));
     run.python_threads().filter(only_touches).find_map(|thread| {
-        let process = &run.report.threads[thread].process;
+        let users = users_by_process.entry(&run.report.threads[thread].process);
         run.actions(thread)
             .flat_map(Action::names)
-            .find(|&object| *users.entry((process, object)).or_insert(thread) != thread)
+            .find(|&object| *users.entry(object).or_insert(thread) != thread)
     })
 }
 
@@ -62,7 +63,7 @@ fn tell_gil(run: Case) -> Sentence {
     let calls_native =
         run.python_threads().any(|thread| run.actions(thread).any(|action| action.key() == "native"));
     let released = share(threads(), |thread| thread.state_ms.running);
-    let processes: BTreeSet<_> = threads().map(|thread| &thread.process).collect();
+    let processes = set_of(threads().map(|thread| &*thread.process));
     match (run.report.gils.len(), threads().count()) {
         _ if run.locks_each_object() => {
             say("A lock in each object keeps its count right without a GIL, but every use must take it. ")

@@ -49,7 +49,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn actions(self, thread: usize) -> impl Iterator<Item = &'a Action> {
-        let steps = self.group_of(thread).into_iter().flat_map(move |group| self.scenario.steps_of(group));
+        let steps = self.group_of(thread).map(|group| self.scenario.steps_of(group)).unwrap_or_default();
         steps.map(|step| &step.action)
     }
 

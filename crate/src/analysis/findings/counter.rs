@@ -8,7 +8,7 @@ use super::measures::percent;
 use super::{Case, Finding, Kind, Severity};
 use crate::analysis::Report;
 use crate::analysis::sentence::{Sentence, say};
-use crate::scenario::{Action, Group, Instruction, Keyword, Python, Statement, all_steps};
+use crate::scenario::{Action, Client, Group, Instruction, Keyword, Python, Statement, all_steps};
 
 pub fn counter(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let (counter, (expected, actual)) = (find(**run)?, counter_totals(run.report));
@@ -49,10 +49,7 @@ fn adds(action: &Action) -> Option<Statement> {
 
 fn find(run: Case) -> Option<Counter> {
     run.report.counters.first()?;
-    let statements = |thread| {
-        let steps = run.group_of(thread).into_iter().flat_map(|group| run.scenario.steps_of(group));
-        steps.filter_map(|step| adds(&step.action))
-    };
+    let statements = |thread| run.actions(thread).filter_map(adds);
     let adders: Vec<_> = run.python_threads().filter(|&thread| statements(thread).next().is_some()).collect();
     let racy = |statement: &Statement| can_switch_in_window(*statement, run.scenario.interpreter.python);
     let statement = adders.iter().flat_map(|&thread| statements(thread)).max_by_key(racy)?;
@@ -67,27 +64,34 @@ pub fn counter_totals(report: &Report) -> (u64, u64) {
         .fold((0, 0), |(made, sum), counter| (made + counter.expected, sum + counter.actual))
 }
 
-/// For each of a group's own additions, the locks that it holds at the time.
-fn guards(group: &Group) -> Vec<BTreeSet<&String>> {
+/// Keeps those of `common` that the group holds at each of its own additions. `None` stands for all locks.
+fn narrow<'a>(common: &mut Option<Vec<&'a str>>, group: &'a Group) {
     let mut held = BTreeSet::new();
-    let guards = all_steps(&group.steps).filter_map(|step| {
+    for step in all_steps(&group.steps) {
         match &step.action {
-            Action::Acquire(lock) => held.insert(lock),
-            Action::Release(lock) => held.remove(lock),
-            action => return adds(action).map(|_| held.clone()),
-        };
-        None
-    });
-    guards.collect()
+            Action::Acquire(lock) => _ = held.insert(lock.as_str()),
+            Action::Release(lock) => _ = held.remove(lock.as_str()),
+            action if adds(action).is_some() => {
+                common
+                    .get_or_insert_with(|| held.iter().copied().collect())
+                    .retain(|lock| held.contains(lock));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Counter {
-    fn common_lock<'a>(&self, run: Case<'a>) -> Option<&'a String> {
+    fn common_lock(run: Case<'_>) -> Option<&str> {
         // Additions in a client's steps are not followed, so no lock is claimed for them.
-        let served = run.scenario.clients.iter().flat_map(|client| all_steps(&client.steps));
-        let unguarded = served.filter_map(|step| adds(&step.action)).map(|_| BTreeSet::new());
-        let guards = self.adders.iter().filter_map(|&thread| run.group_of(thread)).flat_map(guards);
-        guards.chain(unguarded).reduce(|common, held| &common & &held)?.pop_first()
+        let has_addition =
+            |client: &Client| all_steps(&client.steps).any(|step| adds(&step.action).is_some());
+        if run.scenario.clients.iter().any(has_addition) {
+            return None;
+        }
+        let mut common = None;
+        run.groups().for_each(|group| narrow(&mut common, &run.scenario.threads[group]));
+        common?.first().copied()
     }
 
     fn sentence(&self, run: Case) -> Sentence {
@@ -107,7 +111,7 @@ impl Counter {
         let (told, python) = (say("No update is lost. "), run.scenario.interpreter.python);
         if self.adders.len() <= run.report.counters.len() {
             told.say("No two threads share a ").code("counter").say(".")
-        } else if let Some(lock) = self.common_lock(run) {
+        } else if let Some(lock) = Self::common_lock(run) {
             let told = told.say("Each thread holds ").code(lock).say(" from reading ").code("counter");
             told.say(" to writing it back, so no other can come in between.")
         } else if !run.report.gils.is_empty() && !can_switch_in_window(self.statement, python) {

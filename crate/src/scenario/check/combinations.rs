@@ -18,7 +18,7 @@ pub fn check(scenario: &Scenario, faults: &mut Diagnostics) {
     for (index, group) in scenario.threads.iter().enumerate() {
         let mut fault =
             |field: &str, message: &str| faults.add(&format!("threads[{index}].{field}"), message);
-        if group.main && (group.count > 1 || !have_main.insert(&group.process)) {
+        if group.main && (group.count > 1 || !have_main.insert(&*group.process)) {
             fault("main", "A process has one main thread. Mark one group, with a \"count\" of 1.");
         }
         if group.main && group.subinterpreter {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use crate::order::set_of;
 use crate::scenario::diagnostics::{quoted, suggestion};
 use crate::scenario::{Action, Diagnostics, Scenario, Step};
 
@@ -95,7 +96,7 @@ impl<'a> Walk<'a, '_> {
                 };
                 return Err(format!("The thread releases {} without an acquire. {advice}", quoted(lock)));
             }
-            Action::Recv(client) => self.held.requests.push_back(Origins::from([client.as_str()])),
+            Action::Recv(client) => self.held.requests.push_back(set_of([client.as_str()])),
             Action::Send(client) => {
                 let held = self.held.requests.iter().position(|origins| origins.contains(client.as_str()));
                 let Some(held) = held else {

@@ -46,7 +46,7 @@ fn beyond_limits(scenario: &Scenario) -> Option<(&'static str, String)> {
             let mut named = std::collections::BTreeSet::new();
             for step in scenario.steps_of(group) {
                 steps += 1;
-                named.extend(step.action.names());
+                named.extend(step.action.names().iter().map(String::as_str));
             }
             let interpreters = if group.subinterpreter { u64::from(group.count) } else { 1 };
             names += named.len() as u64 * interpreters * copies(&group.process);

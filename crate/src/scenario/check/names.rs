@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::order::set_of;
 use crate::scenario::diagnostics::{quoted, suggestion};
 use crate::scenario::{Action, Diagnostics, Scenario, Step, all_steps};
 
@@ -60,7 +61,7 @@ fn options_are_used(scenario: &Scenario, faults: &mut Diagnostics) {
         programs.flat_map(|steps| all_steps(steps)).map(|step| &step.action).collect();
     let named_by = |keys: &[&str]| -> BTreeSet<&str> {
         let users = actions.iter().filter(|action| keys.contains(&action.key()));
-        users.flat_map(|action| action.names()).map(String::as_str).collect()
+        set_of(users.flat_map(|action| action.names()).map(String::as_str))
     };
     let mut require = |path: String, kind: &str, name: &str, used: &BTreeSet<&str>| {
         if !used.contains(name) && faults.has_room() {
@@ -68,7 +69,7 @@ fn options_are_used(scenario: &Scenario, faults: &mut Diagnostics) {
             faults.add(&path, format!("No thread uses a {kind} named {}. {advice}", quoted(name)));
         }
     };
-    let processes = scenario.threads.iter().map(|group| &*group.process).collect();
+    let processes = set_of(scenario.threads.iter().map(|group| &*group.process));
     let (locks, queues) = (named_by(&["acquire"]), named_by(&["put", "get"]));
     scenario
         .processes

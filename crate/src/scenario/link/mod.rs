@@ -7,7 +7,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
-pub use pairs::{Extras, Settings, extras, fragment};
+pub use pairs::{Extras, Settings, extras, fragment, settings};
 
 use super::{Diagnostics, Scenario, limits, read};
 use pairs::{Pairs, SCENARIO, VERSION};

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
 
+use crate::order::map_of;
+
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const SCENARIO: &str = "s";
 const LESSON: &str = "lesson";
@@ -24,6 +26,10 @@ pub struct Extras {
     pub settings: Settings,
     /// What its reader should be told.
     pub remarks: Vec<String>,
+}
+
+pub fn settings(keys: Vec<String>, values: Vec<String>) -> Settings {
+    map_of(keys.into_iter().zip(values))
 }
 
 /// A whole fragment, without the `#`. Empty settings are left out.
@@ -51,7 +57,7 @@ pub fn extras(link: &str) -> Extras {
         ));
     }
     let settings = pairs.0.into_iter().filter(|(key, _)| ![SCENARIO, MORE, MAKER, ""].contains(&&**key));
-    Extras { settings: settings.collect(), remarks }
+    Extras { settings: map_of(settings), remarks }
 }
 
 pub(super) struct Pairs(Vec<(String, String)>);

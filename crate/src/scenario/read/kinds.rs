@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::node::{Fields, Node};
 use super::{Record, steps};
+use crate::order::set_of;
 use crate::scenario::{self, Duration, Field, Keyword, Length, Named, Python, Repeat, Shape, Step, limits};
 use crate::time::Nanos;
 
@@ -23,6 +24,7 @@ pub trait Kind {
     fn shape(&self) -> Shape;
 
     /// Overwrites `target`, which holds the default, if the field is there and sound. False spoils the record.
+    #[inline(never)]
     fn fill(&self, fields: &mut Fields, key: &'static str, target: &mut Self::Value) -> bool {
         let found = if Self::REQUIRED { fields.demand(key) } else { fields.get(key) };
         let Some(node) = found else { return !Self::REQUIRED };
@@ -152,9 +154,9 @@ fn passes(node: &Node) -> Option<Repeat> {
 }
 
 fn names(node: &Node) -> Option<Vec<String>> {
-    let names = if node.value.as_array().is_some() { node.list(Node::name)? } else { vec![node.name()?] };
-    let distinct: std::collections::BTreeSet<&String> = names.iter().collect();
-    match distinct.len() {
+    let names =
+        if node.value.as_array().is_some() { node.list(|item| item.name())? } else { vec![node.name()?] };
+    match set_of(names.iter().map(String::as_str)).len() {
         0 => node.fault("The list is empty. Name at least one."),
         count if count < names.len() => node.fault("The list has a name twice. Keep one."),
         _ => Some(names),

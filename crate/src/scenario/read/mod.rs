@@ -10,6 +10,7 @@ use std::cell::RefCell;
 pub(super) use node::Fields;
 use node::Node;
 pub use steps::{distributions, step_kinds};
+pub(super) use syntax::parse;
 
 use super::{Diagnostics, Field, Machine, Scenario, check, limits};
 
@@ -43,7 +44,7 @@ fn read_with(text: &str, check: fn(&Scenario, &mut Diagnostics)) -> Result<Scena
         return Err(too_long());
     }
     let text = text.trim_start_matches('\u{feff}');
-    let root = syntax::parse(text)?;
+    let root = parse(text)?;
     let faults = RefCell::default();
     let scenario = scenario(&Node::root(&root, &faults));
     let mut faults: Diagnostics = faults.into_inner();
@@ -73,13 +74,13 @@ fn outgrows_limit(text: &str, scenario: &Scenario) -> bool {
 /// A file's `machine`, if it has one, read as leniently and checked as strictly as a scenario.
 pub fn read_machine(text: &str) -> Result<Option<Machine>, Diagnostics> {
     let text = text.trim_start_matches('\u{feff}');
-    let root = syntax::parse(text)?;
+    let root = parse(text)?;
     if root.as_object().and_then(|object| object.get("machine")).is_none() {
         return Ok(None);
     }
     let faults = RefCell::default();
-    let machine =
-        Node::root(&root, &faults).among_others(|fields| fields.get("machine")?.object(Machine::read));
+    let top = Node::root(&root, &faults);
+    let machine = top.fields().and_then(|mut fields| fields.get("machine")?.object(Machine::read));
     let faults: Diagnostics = faults.into_inner();
     if faults.is_empty() { Ok(machine) } else { Err(faults) }
 }

@@ -6,34 +6,52 @@ use std::ops::RangeInclusive;
 
 use jsonc_parser::ast::{ObjectProp, Value};
 
+use crate::order::map_of;
 use crate::scenario::diagnostics::{quoted, suggestion};
 use crate::scenario::{Diagnostics, Duration, Keyword, limits, parse_duration};
+use crate::text::decimal;
 use crate::time::Nanos;
 
+#[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub value: &'a Value<'a>,
-    path: String,
+    within: Option<(&'a Node<'a>, Key<'a>)>,
     faults: &'a RefCell<Diagnostics>,
 }
 
+#[derive(Clone, Copy)]
+enum Key<'a> {
+    Field(&'a str),
+    Item(usize),
+}
+
 /// An object being read. The keys that were asked for are the ones it may have.
-pub struct Fields<'a, 'n> {
-    object: &'n Node<'a>,
+pub struct Fields<'a> {
+    object: &'a Node<'a>,
     entries: &'a [ObjectProp<'a>],
     known: Vec<&'static str>,
 }
 
 impl<'a> Node<'a> {
     pub fn root(value: &'a Value<'a>, faults: &'a RefCell<Diagnostics>) -> Self {
-        Self { value, path: String::new(), faults }
+        Self { value, within: None, faults }
     }
 
-    pub fn fault<T>(&self, message: impl Into<String>) -> Option<T> {
-        self.faults.borrow_mut().add(&self.path, message);
+    pub fn fault<T>(&self, message: impl AsRef<str>) -> Option<T> {
+        self.record(message.as_ref());
         None
     }
 
+    fn record(&self, message: &str) {
+        self.faults.borrow_mut().add(&self.path(), message);
+    }
+
     pub fn expected<T>(&self, wanted: &str) -> Option<T> {
+        self.record_mismatch(wanted);
+        None
+    }
+
+    fn record_mismatch(&self, wanted: &str) {
         let found = match self.value {
             Value::StringLit(text) => format!("the text {}", quoted(&text.value)),
             Value::NumberLit(number) => format!("the number {:.30}", number.value),
@@ -42,17 +60,27 @@ impl<'a> Node<'a> {
             Value::Array(_) => "a list".to_owned(),
             Value::NullKeyword(_) => "null".to_owned(),
         };
-        self.fault(format!("Expected {wanted}, but found {found}."))
+        self.record(&format!("Expected {wanted}, but found {found}."));
     }
 
-    fn path_to(&self, key: &str) -> String {
-        let key = quoted(key);
-        let dot = if self.path.is_empty() { "" } else { "." };
-        format!("{}{dot}{}", self.path, &key[1..key.len() - 1])
+    fn path(&self) -> String {
+        match self.within {
+            None => String::new(),
+            Some((list, Key::Item(index))) => format!("{}[{index}]", list.path()),
+            Some((object, Key::Field(key))) => {
+                let (path, key) = (object.path(), quoted(key));
+                let dot = if path.is_empty() { "" } else { "." };
+                format!("{path}{dot}{}", &key[1..key.len() - 1])
+            }
+        }
     }
 
-    fn field(&self, entry: &'a ObjectProp<'a>) -> Self {
-        Self { value: &entry.value, path: self.path_to(entry.name.as_str()), faults: self.faults }
+    fn inner(&'a self, key: Key<'a>, value: &'a Value<'a>) -> Self {
+        Self { value, within: Some((self, key)), faults: self.faults }
+    }
+
+    fn field(&'a self, entry: &'a ObjectProp<'a>) -> Self {
+        self.inner(Key::Field(entry.name.as_str()), &entry.value)
     }
 
     pub fn text(&self) -> Option<&'a str> {
@@ -85,7 +113,7 @@ impl<'a> Node<'a> {
         let Some(written) = self.value.as_number_lit().map(|number| number.value) else {
             return self.expected(&format!("a number from {least} to {most}"));
         };
-        match written.parse().unwrap_or(f64::INFINITY) {
+        match decimal(written).unwrap_or(f64::INFINITY) {
             number if number > *most => {
                 self.fault(format!("{written:.30} is over the limit of {most}. Use {least} to {most}."))
             }
@@ -98,8 +126,12 @@ impl<'a> Node<'a> {
 
     pub fn whole<T: Copy + Into<i128> + TryFrom<i64>>(&self, range: RangeInclusive<T>) -> Option<T> {
         let [least, most] = [range.start(), range.end()].map(|end| (*end).into() as f64);
-        match self.number(least..=most)? {
-            number if number.fract() == 0.0 => T::try_from(number as i64).ok(),
+        T::try_from(self.integer(least..=most)?).ok()
+    }
+
+    fn integer(&self, range: RangeInclusive<f64>) -> Option<i64> {
+        match self.number(range)? {
+            number if number.fract() == 0.0 => Some(number as i64),
             _ => self.expected("a whole number"),
         }
     }
@@ -125,57 +157,55 @@ impl<'a> Node<'a> {
     pub fn keyword<K: Keyword>(&self) -> Option<K> {
         let word = self.text()?;
         K::from_word(word).or_else(|| {
-            let advice = suggestion(word, K::ALL.iter().map(|choice| choice.word()));
+            let advice = suggestion(word, K::words());
             self.fault(format!("{} is not known. {advice}", quoted(word)))
         })
     }
 
     /// Reads every item, so that all their faults are found, and succeeds only if each did.
-    pub fn list<T>(&self, read: impl Fn(&Node<'a>) -> Option<T>) -> Option<Vec<T>> {
+    pub fn list<T>(&self, read: impl Fn(&Node) -> Option<T>) -> Option<Vec<T>> {
         let Value::Array(array) = self.value else { return self.expected("a list in square brackets") };
-        let item =
-            |(index, value)| Self { value, path: format!("{}[{index}]", self.path), faults: self.faults };
-        let items: Vec<Option<T>> =
-            array.elements.iter().enumerate().map(|entry| read(&item(entry))).collect();
-        items.into_iter().collect()
+        let mut items = Vec::new();
+        for (index, value) in array.elements.iter().enumerate() {
+            if let Some(item) = read(&self.inner(Key::Item(index), value)) {
+                items.push(item);
+            }
+        }
+        (items.len() == array.elements.len()).then_some(items)
     }
 
     fn entries(&self) -> Option<&'a [ObjectProp<'a>]> {
         let Value::Object(object) = self.value else { return self.expected("an object in curly brackets") };
         let mut seen = BTreeSet::new();
         for repeated in object.properties.iter().filter(|entry| !seen.insert(entry.name.as_str().trim())) {
-            self.field(repeated).fault::<()>("Duplicate key: this field is given twice. Keep one.");
+            self.field(repeated).record("Duplicate key: this field is given twice. Keep one.");
         }
         Some(&object.properties)
     }
 
     /// Reads an object whose keys are the user's own names. An entry with a fault is left out.
-    pub fn map<T>(&self, read: impl Fn(&Node<'a>) -> Option<T>) -> Option<BTreeMap<String, T>> {
+    pub fn map<T>(&self, read: impl Fn(&Node) -> Option<T>) -> Option<BTreeMap<String, T>> {
         let named = |entry: &'a ObjectProp<'a>| {
             Some((entry.name.as_str().trim().to_owned(), read(&self.field(entry))?))
         };
-        Some(self.entries()?.iter().filter_map(named).collect())
+        Some(map_of(self.entries()?.iter().filter_map(named)))
     }
 
-    /// Reads some of an object's keys, and lets the rest be.
-    pub fn among_others<T>(&self, read: impl FnOnce(&mut Fields<'a, '_>) -> Option<T>) -> Option<T> {
-        read(&mut Fields { object: self, entries: self.entries()?, known: Vec::new() })
+    /// For reading some of an object's keys, and letting the rest be.
+    pub fn fields(&self) -> Option<Fields<'_>> {
+        Some(Fields { object: self, entries: self.entries()?, known: Vec::new() })
     }
 
     /// Reads an object with fixed keys, and reports any that `read` did not ask for.
-    pub fn object<T>(&self, read: impl FnOnce(&mut Fields<'a, '_>) -> Option<T>) -> Option<T> {
-        let mut fields = Fields { object: self, entries: self.entries()?, known: Vec::new() };
+    pub fn object<T>(&self, read: impl FnOnce(&mut Fields) -> Option<T>) -> Option<T> {
+        let mut fields = self.fields()?;
         let value = read(&mut fields);
-        for unknown in fields.entries.iter().filter(|entry| !fields.known.contains(&entry.name.as_str())) {
-            let known = fields.known.iter().copied().filter(|_| self.faults.borrow().has_room());
-            let advice = suggestion(unknown.name.as_str(), known);
-            self.field(unknown).fault::<()>(format!("Unknown field. {advice}"));
-        }
+        fields.refuse_others();
         value
     }
 }
 
-impl<'a> Fields<'a, '_> {
+impl<'a> Fields<'a> {
     pub fn get(&mut self, key: &'static str) -> Option<Node<'a>> {
         self.known.push(key);
         self.entries.iter().find(|entry| entry.name.as_str() == key).map(|entry| self.object.field(entry))
@@ -183,10 +213,15 @@ impl<'a> Fields<'a, '_> {
 
     /// As `get`, but it is a fault if the field is missing.
     pub fn demand(&mut self, key: &'static str) -> Option<Node<'a>> {
-        let found = self.get(key);
-        if found.is_none() {
-            self.object.faults.borrow_mut().add(&self.object.path_to(key), "This field is required. Add it.");
+        let missing = self.object.inner(Key::Field(key), self.object.value);
+        self.get(key).or_else(|| missing.fault("This field is required. Add it."))
+    }
+
+    fn refuse_others(self) {
+        for unknown in self.entries.iter().filter(|entry| !self.known.contains(&entry.name.as_str())) {
+            let known = self.known.iter().copied().filter(|_| self.object.faults.borrow().has_room());
+            let advice = suggestion(unknown.name.as_str(), known);
+            self.object.field(unknown).record(&format!("Unknown field. {advice}"));
         }
-        found
     }
 }

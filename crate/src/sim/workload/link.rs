@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::object::Touch;
 use super::program::{Call, Line, Op, Program, QueueId};
 use super::statement::Code;
+use crate::order::{distinct, map_of};
 use crate::scenario::{Action, Group, Scenario, Step};
 
 /// Gives out indices in order of first use.
@@ -35,13 +36,13 @@ pub struct Linked<'a> {
 
 struct Linker<'a> {
     scenario: &'a Scenario,
-    clients: BTreeMap<&'a str, u16>,
+    clients: BTreeMap<&'a str, usize>,
     groups: BTreeMap<&'a str, usize>,
-    /// The scopes that use each queue.
-    queue_users: BTreeMap<&'a str, BTreeSet<usize>>,
+    /// The queues that more than one scope uses.
+    crossing: BTreeSet<&'a str>,
     linked: Linked<'a>,
     group: usize,
-    served: BTreeSet<u16>,
+    served: Vec<u16>,
     steps_linked: u32,
 }
 
@@ -58,31 +59,34 @@ impl<K: Ord + Clone> Names<K> {
     }
 }
 
-pub fn link(scenario: &Scenario) -> Linked<'_> {
-    let mut scopes = Names::default();
-    let scope_of = |group: &Group| (group.process.clone(), group.subinterpreter.then(|| group.name.clone()));
-    let scope_of_group: Vec<usize> =
-        scenario.threads.iter().map(|group| scopes.index(scope_of(group))).collect();
-    let mut queue_users: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+pub fn link<'a>(scenario: &'a Scenario) -> Linked<'a> {
+    let (mut scopes, mut main_scopes) = (Vec::new(), BTreeMap::new());
+    let scope_of = |group: &'a Group| {
+        let new = scopes.len();
+        let scope =
+            if group.subinterpreter { new } else { *main_scopes.entry(&*group.process).or_insert(new) };
+        scopes.extend((scope == new).then(Scope::default));
+        scope
+    };
+    let scope_of_group: Vec<usize> = scenario.threads.iter().map(scope_of).collect();
+    let (mut first_users, mut crossing) = (BTreeMap::new(), BTreeSet::new());
     for (group, &scope) in scenario.threads.iter().zip(&scope_of_group) {
         for step in scenario.steps_of(group) {
-            if let Action::Put(queue) | Action::Get(queue) = &step.action {
-                queue_users.entry(queue).or_default().insert(scope);
+            if let Action::Put(queue) | Action::Get(queue) = &step.action
+                && *first_users.entry(queue.as_str()).or_insert(scope) != scope
+            {
+                crossing.insert(queue.as_str());
             }
         }
     }
     let mut linker = Linker {
         scenario,
-        clients: scenario.clients.iter().map(|client| &*client.name).zip(0..).collect(),
-        groups: scenario.threads.iter().map(|group| &*group.name).zip(0..).collect(),
-        queue_users,
-        linked: Linked {
-            scopes: scopes.iter().map(|_| Scope::default()).collect(),
-            scope_of_group,
-            ..Linked::default()
-        },
+        clients: map_of(scenario.clients.iter().map(|client| &*client.name).zip(0..)),
+        groups: map_of(scenario.threads.iter().map(|group| &*group.name).zip(0..)),
+        crossing,
+        linked: Linked { scopes, scope_of_group, ..Linked::default() },
         group: 0,
-        served: BTreeSet::new(),
+        served: Vec::new(),
         steps_linked: 0,
     };
     (0..scenario.threads.len()).for_each(|group| linker.add_program(group));
@@ -94,7 +98,7 @@ impl<'a> Linker<'a> {
         let scenario = self.scenario;
         (self.group, self.steps_linked) = (group, 0);
         let ops = self.ops(&scenario.threads[group].steps);
-        let handlers = std::mem::take(&mut self.served).into_iter().map(|client| {
+        let handlers = distinct(std::mem::take(&mut self.served)).into_iter().map(|client| {
             let mut ops = self.ops(&scenario.clients[usize::from(client)].steps);
             ops.push(Line { step: None, op: Op::Call(Call::Reply) });
             (client, ops)
@@ -122,7 +126,7 @@ impl<'a> Linker<'a> {
             Action::Python(length) => return Op::Python(*length),
             Action::Repeat { repeat, steps } => return Op::Repeat { times: *repeat, body: self.ops(steps) },
             Action::Serve(clients) => {
-                self.served.extend(clients.iter().map(|client| self.clients[&**client]));
+                self.served.extend(self.indices_of(clients));
                 return Op::Serve { pool: self.pool(clients), timeout };
             }
             Action::Native(length) => Call::Native(*length),
@@ -132,7 +136,7 @@ impl<'a> Linker<'a> {
             Action::Sleep(length) => Call::Sleep(*length),
             Action::Recv(_) => Call::Recv { pool: self.pool(step.action.names()), timeout },
             Action::Send(client) => {
-                Call::Send { client: self.clients[&**client], has_timeout: timeout.is_some() }
+                Call::Send { client: self.clients[&**client] as u16, has_timeout: timeout.is_some() }
             }
             Action::Acquire(lock) => Call::Acquire(self.scope().locks.index(lock)),
             Action::Release(lock) => Call::Release(self.scope().locks.index(lock)),
@@ -162,15 +166,18 @@ impl<'a> Linker<'a> {
         &mut self.linked.scopes[self.linked.scope_of_group[self.group]]
     }
 
+    fn indices_of(&self, clients: &[String]) -> Vec<u16> {
+        clients.iter().map(|client| self.clients[&**client] as u16).collect()
+    }
+
     fn pool(&mut self, clients: &[String]) -> usize {
-        let clients: BTreeSet<u16> = clients.iter().map(|client| self.clients[&**client]).collect();
-        self.linked.pools.index(clients.into_iter().collect())
+        self.linked.pools.index(distinct(self.indices_of(clients)))
     }
 
     fn queue(&mut self, name: &'a str) -> QueueId {
-        match self.queue_users[name].len() {
-            1 => QueueId::Own(self.scope().queues.index(name)),
-            _ => QueueId::Pipe(self.linked.pipes.index(name)),
+        match self.crossing.contains(name) {
+            false => QueueId::Own(self.scope().queues.index(name)),
+            true => QueueId::Pipe(self.linked.pipes.index(name)),
         }
     }
 }

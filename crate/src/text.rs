@@ -1,0 +1,40 @@
+//! Work on text for which Rust brings large tables. In wasm it is left to JavaScript, which has them already.
+
+pub use host::{decimal, lowercase};
+
+#[cfg(not(target_arch = "wasm32"))]
+mod host {
+    pub fn lowercase(text: &str) -> String {
+        text.to_lowercase()
+    }
+
+    /// A number such as `5`, `-.5`, `1e3` or `inf`, with nothing around it.
+    pub fn decimal(text: &str) -> Option<f64> {
+        text.parse().ok().filter(|number: &f64| !number.is_nan())
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+mod host {
+    use wasm_bindgen::prelude::wasm_bindgen;
+
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_name = Number)]
+        fn number(text: &str) -> f64;
+    }
+
+    pub fn lowercase(text: &str) -> String {
+        js_sys::JsString::from(text).to_lower_case().into()
+    }
+
+    pub fn decimal(text: &str) -> Option<f64> {
+        match &*text.to_ascii_lowercase() {
+            "inf" | "+inf" | "infinity" | "+infinity" => Some(f64::INFINITY),
+            "-inf" | "-infinity" => Some(f64::NEG_INFINITY),
+            // JavaScript would also take blanks, and other bases.
+            other if other.is_empty() || other.bytes().any(|byte| !b"0123456789.e+-".contains(&byte)) => None,
+            digits => Some(number(digits)).filter(|number| !number.is_nan()),
+        }
+    }
+}
