@@ -8,6 +8,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { loadExtras } from "./extras.js";
 import { surviveTraps } from "./glue.js";
+import { textStyles } from "./text-styles.js";
 import { bindingsDir, installPackages } from "./toolchain.js";
 import { moduleDeclarations } from "./types.js";
 
@@ -54,6 +55,7 @@ async function bundle(entry, options = {}) {
     target: "es2022",
     loader: { ".wasm": "file" },
     define: { WORKER_SCRIPT: JSON.stringify(workerScript) },
+    plugins: [textStyles],
     minify: release,
     sourcemap: release ? false : "inline",
     ...options,

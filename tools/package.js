@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { textStyles } from "./text-styles.js";
 import { bindingsDir, npm, output, root } from "./toolchain.js";
 import { elementDeclarations, moduleDeclarations } from "./types.js";
 
@@ -53,7 +54,7 @@ function bundle(subfolder, address) {
     minify: true,
     // No worker script would survive every bundler. Without one, sweeps run in slices on the page's thread.
     define: { Worker: "undefined", WORKER_SCRIPT: '""' },
-    plugins: [wasmAt(address), withoutSite],
+    plugins: [wasmAt(address), withoutSite, textStyles],
   });
 }
 

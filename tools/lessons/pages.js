@@ -22,7 +22,7 @@ const page = ({ title, description, styles, kind, main }) => `<!doctype html>
 <link rel="stylesheet" href="${styles}">
 </head>
 <body>
-<div class="bar"><header>
+<div class="masthead"><header>
 <a class="brand" href="../"><img src="../icon.svg" alt="" width="22" height="22">gilscope</a>
 <nav class="course-links" aria-label="Site"><a href="index.html">Lessons</a><a href="glossary.html">Glossary</a><a href="../">Playground</a></nav>
 </header></div>

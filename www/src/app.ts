@@ -1,5 +1,5 @@
 /** The page. The scenario is its one piece of state; the controls, the JSON and the address are views of it. */
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
 import { Address } from "./address.ts";
@@ -7,6 +7,7 @@ import type { Framing } from "./chart.ts";
 import { onUndoKey } from "./editing.ts";
 import type { Editor, EditorEdit } from "./editor/editor.ts";
 import type { EmbedDialog } from "./embed/dialog.ts";
+import { watchDrops } from "./file-drop.ts";
 import { findingsView } from "./findings.ts";
 import type { FaultyText } from "./json-view.ts";
 import type { Recording } from "./recording.ts";
@@ -17,26 +18,26 @@ import { Viewer } from "./viewer.ts";
 import { guideView, outlineView, storyView, titleView } from "./views.ts";
 import "./controls.ts";
 import "./editor/editor.ts";
-import "./explore/advice.ts";
 import "./header.ts";
-import "./json-view.ts";
-import "./real-python.ts";
-import "./recording.ts";
 
 @customElement("gil-app")
 export class App extends Viewer {
   @query("gil-editor") private editor?: Editor;
-  @query("gil-recording") private recording!: Recording;
 
   @state() private typed?: FaultyText;
 
   private readonly address = new Address();
   private restored = false;
 
+  protected override importLater(): Promise<{ styles: string[] }> {
+    return import("./page-parts.ts");
+  }
+
   protected override async firstUpdated(): Promise<void> {
     await this.chart.updateComplete;
     window.addEventListener("hashchange", () => this.followAddress(false));
     window.addEventListener("keydown", (event) => onUndoKey(this.editing, event));
+    watchDrops((files) => this.openFiles(files));
     try {
       this.followAddress(true);
     } finally {
@@ -108,64 +109,75 @@ export class App extends Viewer {
     this.edit(sheet, sheet.link, { open: undefined });
   }
 
+  private async openFiles(files: File[]): Promise<void> {
+    await this.later.fetch();
+    await this.querySelector<Recording>("gil-recording")?.open(files);
+  }
+
   private async offerEmbed(): Promise<void> {
-    await import("./embed/dialog.ts");
+    await this.later.fetch();
     await this.querySelector<EmbedDialog>("gil-embed-dialog")?.show(this.sheet, this.shown, this.chart);
   }
 
   private get tabs(): Tab[] {
     const { sheet } = this;
-    const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
     return [
       ...this.sharedTabs,
-      tab(
+      this.laterTab(
         "advice",
         "What would help",
         html`<gil-advice .scenario=${sheet.json} .consent=${this.consent} .figure=${this.settings.improve}
           @open=${this.onScenario} @setting=${this.rememberAs("improve")}></gil-advice>`,
       ),
-      tab(
+      this.laterTab(
         "json",
         "JSON",
         html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} .typed=${this.typed}
           @edit=${this.onJson} @typed=${this.onTyped}></gil-json>`,
       ),
-      tab(
+      this.laterTab(
         "python",
         "Run on real Python",
         html`<gil-real-python .sheet=${sheet} .story=${this.story} .stale=${this.stale} .chart=${this.chart}
-          @files=${({ detail }: CustomEvent<File[]>) => this.recording.open(detail)}></gil-real-python>`,
+          @files=${({ detail }: CustomEvent<File[]>) => this.openFiles(detail)}></gil-real-python>`,
       ),
     ];
   }
 
   protected override render(): TemplateResult {
     const link = (): string => new URL(`#${this.fragment}`, location.href).href;
+    const { later } = this;
+    const exportMenu = html`<gil-export .chart=${this.chart} .name=${this.sheet.title}></gil-export>`;
+    const recording = html`<gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart}
+      @load=${this.onFile}></gil-recording>`;
     return html`
-      <gil-header .current=${this.sheet.title} .link=${link} .chart=${() => this.chart}
-        @choose=${this.onExample} @embed=${this.offerEmbed}></gil-header>
+      <gil-header .current=${this.sheet.title} .link=${link} .exportMenu=${later.view(exportMenu)}
+        @export=${() => later.fetch()} @choose=${this.onExample} @embed=${this.offerEmbed}></gil-header>
       <main aria-busy=${this.busy}>
         <section class="result">
+          ${later.problem ? html`<p class="notice problem" role="alert">${later.problem}</p>` : nothing}
           ${this.renderNotices()}
           ${titleView(this.sheet)}
           ${storyView(this.story, this.stale)}
           ${this.renderComparison()}
           ${this.renderChart()}
           ${guideView(this.sheet.guide)}
-          <gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart} @load=${this.onFile}></gil-recording>
+          ${later.isReady ? recording : nothing}
           ${findingsView(this.story?.others ?? [], this.stale, this.chart)}
           ${this.renderNotes()}
         </section>
         <section class="card settings" aria-label="Settings">
           <gil-editor .editing=${this.editing} .story=${this.story}
             @edit=${({ detail }: CustomEvent<EditorEdit>) => this.editByHand(detail)}
-            @files=${({ detail }: CustomEvent<File[]>) => this.recording.open(detail)}></gil-editor>
+            @files=${({ detail }: CustomEvent<File[]>) => this.openFiles(detail)}></gil-editor>
           <gil-controls .sheet=${this.sheet} @edit=${this.onControl}></gil-controls>
           ${outlineView(this.sheet.outline, this.editor?.links)}
         </section>
         <gil-tabs class="card" .tabs=${this.tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>
       </main>
-      <gil-embed-dialog></gil-embed-dialog>
+      ${later.isReady ? html`<gil-embed-dialog></gil-embed-dialog>` : nothing}
     `;
   }
 }
+
+export const start = (): HTMLElement => new App();

@@ -1,8 +1,7 @@
 /** The second wasm module, with all that the first chart does not need. It is fetched when first needed. */
 import instantiate, { on_trap } from "#bindings/extras.js";
 import wasmFile from "#bindings/extras.wasm";
-import type { Diagnostic } from "#types";
-import { isTrap, reportTrap, TRAP_MESSAGE } from "../module/traps.ts";
+import { reportTrap } from "../module/traps.ts";
 
 export * from "#bindings/extras.js";
 
@@ -19,9 +18,3 @@ export async function loadExtras(): Promise<void> {
     throw new Error("Part of gilscope could not be fetched. Check the connection, and try again.", { cause });
   }
 }
-
-/** What the module threw, or else what went wrong in loading it or reading a file. */
-export const faultsIn = (thrown: unknown): Diagnostic[] =>
-  typeof thrown === "string"
-    ? JSON.parse(thrown)
-    : [{ path: "", message: isTrap(thrown) ? TRAP_MESSAGE : (thrown as Error).message, line: null }];

@@ -1,20 +1,29 @@
-/** The bar with the examples and the ways to share. Emits `choose` with an example, and `embed`. */
+/** The bar with the examples and the ways to share. Emits `choose` with an example, `embed`, and `export` when that menu opens. */
 import { html, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Sheet } from "#types";
-import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
 import { presets } from "./model.ts";
 import "./copy-button.ts";
-import "./export-menu.ts";
+
+const GAP = 8;
 
 @customElement("gil-header")
 export class Header extends Part {
   /** The current scenario's title. */
   @property({ attribute: false }) current = "";
   @property({ attribute: false }) link!: () => string;
-  @property({ attribute: false }) chart!: () => Chart;
+  @property({ attribute: false }) exportMenu?: TemplateResult;
   private readonly examples = presets();
+
+  /** The menu hangs under its button, wherever the bar has wrapped that to. */
+  private placeExport({ target }: ToggleEvent): void {
+    const { style, previousElementSibling: button } = target as HTMLElement;
+    const { bottom, right } = (button as Element).getBoundingClientRect();
+    style.setProperty("--top", `${bottom + scrollY + GAP}px`);
+    style.setProperty("--right", `${document.documentElement.clientWidth - right}px`);
+    this.emit("export");
+  }
 
   private renderExample(sheet: Sheet): TemplateResult {
     return html`<button type="button" popovertarget="examples" aria-current=${sheet.title === this.current}
@@ -36,7 +45,8 @@ export class Header extends Part {
         <div id="examples" popover>${[...this.examples].map((group) => this.renderGroup(...group))}</div>
       </nav>
       <a class="aside" href="accuracy.html">How close to real Python?</a>
-      <gil-export .chart=${this.chart} .name=${this.current}></gil-export>
+      <button type="button" class="menu outlined" popovertarget="export">Export</button>
+      <div id="export" popover @beforetoggle=${this.placeExport}>${this.exportMenu}</div>
       <button type="button" class="outlined" aria-haspopup="dialog" @click=${() => this.emit("embed")}>Embed</button>
       <gil-copy label="Copy link" .text=${this.link}></gil-copy>
     </header>`;

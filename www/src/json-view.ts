@@ -1,10 +1,12 @@
 /** The scenario as editable JSON. Emits `edit` with each valid text, and `typed` with each `FaultyText` or null. */
+
 import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import type { Diagnostic, Sheet } from "#types";
 import { Part } from "./element.ts";
-import { faultText, readJson } from "./model.ts";
+import { faultText } from "./faults.ts";
+import { readJson } from "./model.ts";
 
 const FEWEST_ROWS = 8;
 const MOST_ROWS = 30;

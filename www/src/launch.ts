@@ -9,10 +9,12 @@ export function explain(problem: string): void {
 
 export async function launch(make: () => HTMLElement | Promise<HTMLElement>): Promise<void> {
   try {
-    await init();
+    await init().catch(({ message }: Error) => {
+      throw new Error(`${message}. Reload the page, and check that this browser allows WebAssembly.`);
+    });
     document.body.append(await make());
   } catch (error) {
-    explain(`${(error as Error).message}. Reload the page, and check that this browser allows WebAssembly.`);
+    explain((error as Error).message);
   } finally {
     document.querySelector("#loading")?.remove();
   }

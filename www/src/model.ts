@@ -7,7 +7,8 @@ import {
   sheet_with_budget,
   sheet_with_control,
 } from "#wasm";
-import { isTrap, TRAP_MESSAGE } from "../module/traps.ts";
+import { isTrap } from "../module/traps.ts";
+import { faultsIn } from "./faults.ts";
 
 type Faulty = { sheet?: undefined; sideEffects?: undefined; faults: Diagnostic[] };
 /** `sideEffects` says what else an edit had to change. */
@@ -19,7 +20,7 @@ function attempt(read: () => [Sheet, string[]?]): Reading {
     return { sheet, sideEffects };
   } catch (thrown) {
     if (Array.isArray(thrown)) return { faults: thrown };
-    if (isTrap(thrown)) return { faults: [{ path: "", message: TRAP_MESSAGE, line: null }] };
+    if (isTrap(thrown)) return { faults: faultsIn(thrown) };
     throw thrown;
   }
 }
@@ -43,5 +44,3 @@ export function presets(): Map<string, Sheet[]> {
     groups.set(heading, [...(groups.get(heading) ?? []), sheet]);
   return groups;
 }
-
-export const faultText = ({ path, message }: Diagnostic): string => (path ? `${path}: ${message}` : message);

@@ -1,12 +1,14 @@
 /** The tab with the scenario's script and the calibration script. Emits `files` with those that the reader picks. */
+
 import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story } from "#types";
 import type { Chart } from "./chart.ts";
 import { download } from "./download.ts";
 import { Part } from "./element.ts";
-import { calibration_script, faultsIn, loadExtras, python_script } from "./extras.ts";
-import { faultText } from "./model.ts";
+import { calibration_script, loadExtras, python_script } from "./extras.ts";
+import { faultsIn, faultText } from "./faults.ts";
+import { filePicker } from "./file-picker.ts";
 
 const CONFIRMATION_MS = 1800;
 const SCRIPT_NAME = "gilscope-scenario.py";
@@ -78,13 +80,6 @@ export class RealPython extends Part {
     }
   }
 
-  private pick({ target }: Event): void {
-    const input = target as HTMLInputElement;
-    this.emit<File[]>("files", [...(input.files ?? [])]);
-    // Or else picking the same file after another run would do nothing.
-    input.value = "";
-  }
-
   private renderScript(): TemplateResult {
     const waiting = this.stale || !this.script;
     return html`
@@ -110,8 +105,7 @@ export class RealPython extends Part {
       <div class="target">
         <p>The script saves <code>gilscope-recording.json</code>. Drop it here, or anywhere on the page, to see the
           real run under the simulation.</p>
-        <button type="button" @click=${() => this.querySelector("input")?.click()}>Open a file…</button>
-        <input type="file" accept=".json,application/json" multiple hidden @change=${this.pick} />
+        ${filePicker("Open a file…", (files) => this.emit<File[]>("files", files))}
       </div>
       <p class="help">To simulate your own machine, run the
         <button type="button" class="link" ?disabled=${!this.loaded}

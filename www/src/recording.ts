@@ -1,14 +1,14 @@
-/** Opens dropped files, and shows a recording under the chart. Emits `load` with the scenario to go on with. */
+/** Opens the reader's files, and shows a recording under the chart. Emits `load` with the scenario to go on with. */
+
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import type { Comparison, Diagnostic, ErrorRow, Sheet, Story } from "#types";
 import { Recorded } from "#wasm";
 import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
-import { check_file_size, faultsIn, loadExtras, OpenedFile } from "./extras.ts";
-import { faultText, readJson, readLink } from "./model.ts";
-
-const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+import { check_file_size, loadExtras, OpenedFile } from "./extras.ts";
+import { faultsIn, faultText } from "./faults.ts";
+import { readJson, readLink } from "./model.ts";
 
 @customElement("gil-recording")
 export class Recording extends Part {
@@ -22,20 +22,8 @@ export class Recording extends Part {
   private shown?: { file: OpenedFile; picture: Recorded };
   private comeIntoView = false;
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    const highlight = (on: boolean): boolean => document.body.classList.toggle("dropping", on);
-    const listen = (type: "dragover" | "dragleave" | "drop", listener: (event: DragEvent) => void): void =>
-      window.addEventListener(type, listener, { signal: this.removal });
+  protected override firstUpdated(): void {
     this.whenRemoved(() => this.free());
-    listen("dragover", (event) => highlight(hasFiles(event)) && event.preventDefault());
-    listen("dragleave", (event) => event.relatedTarget || highlight(false));
-    listen("drop", (event) => {
-      highlight(false);
-      if (!hasFiles(event)) return;
-      event.preventDefault();
-      this.open([...(event.dataTransfer?.files ?? [])]);
-    });
   }
 
   /** Takes files in the order given, and stops at one that it cannot open. */

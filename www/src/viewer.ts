@@ -1,4 +1,5 @@
 /** What the page and an embed share: a scenario, its run and chart, the tabs that explain it, and its link. */
+
 import { html, nothing, render, type TemplateResult } from "lit";
 import { query, state } from "lit/decorators.js";
 import type { Diagnostic, Sheet, Story, ThreadSpan } from "#types";
@@ -8,19 +9,17 @@ import type { ControlEdit } from "./controls.ts";
 import { Editing, type Revision } from "./editing.ts";
 import { Part } from "./element.ts";
 import type { Opened } from "./explore/views.ts";
-import { defaultSheet, faultText, readJson, withBudget } from "./model.ts";
+import { faultText } from "./faults.ts";
+import { defaultSheet, readJson, withBudget } from "./model.ts";
+import { OnDemand } from "./on-demand.ts";
 import { type Extent, Recovery } from "./recovery.ts";
 import { fragmentOf, type Opening, type Settings } from "./source.ts";
 import type { Stepper } from "./stepper.ts";
-import type { Tab } from "./tabs.ts";
+import type { Tab, Tabs } from "./tabs.ts";
 import { type Move, transportView } from "./transport.ts";
 import "./chart.ts";
 import "./explore/compare.ts";
-import "./explore/sweep.ts";
-import "./plots.ts";
-import "./stepper.ts";
 import "./tabs.ts";
-import "./why.ts";
 
 export abstract class Viewer extends Part {
   @state() protected story?: Story;
@@ -38,9 +37,10 @@ export abstract class Viewer extends Part {
   @state() private selection: ThreadSpan | null = null;
   @state() private playing = false;
   @query("gil-chart") protected chart!: Chart;
-  @query("gil-stepper") private stepper!: Stepper | null;
 
   protected readonly editing = new Editing(defaultSheet(), (revision) => this.revised(revision));
+
+  protected readonly later = new OnDemand(this, () => this.importLater());
 
   protected readonly recovery = new Recovery(
     this,
@@ -58,6 +58,19 @@ export abstract class Viewer extends Part {
   override connectedCallback(): void {
     super.connectedCallback();
     if (!this.hasUpdated) this.recovery.watch();
+  }
+
+  protected importLater(): Promise<{ styles: string[] }> {
+    return import("./panels.ts");
+  }
+
+  protected get hasTabs(): boolean {
+    return true;
+  }
+
+  /** The tabs' code must not hold up the first chart, unless a tab has been asked for. */
+  protected override willUpdate(): void {
+    if (!this.later.isReady && (this.story || !this.busy || this.tab) && this.hasTabs) this.later.fetch();
   }
 
   protected get sheet(): Sheet {
@@ -167,12 +180,23 @@ export abstract class Viewer extends Part {
     this.playing = playing;
   };
 
-  private readonly movePlayhead = (move: Move): void => {
-    if (!this.stepper) return;
+  private async findStepper(): Promise<Stepper | null> {
+    await this.later.fetch();
+    await this.querySelector<Tabs>("gil-tabs")?.updateComplete;
+    const stepper = this.querySelector<Stepper>("gil-stepper");
+    await stepper?.updateComplete;
+    return stepper;
+  }
+
+  private readonly movePlayhead = async (move: Move): Promise<void> => {
     this.tab = "step";
     this.record(false);
-    this.stepper.move(move);
+    (await this.findStepper())?.move(move);
   };
+
+  private async seek({ detail: at }: CustomEvent<number>): Promise<void> {
+    (await this.findStepper())?.seek(at);
+  }
 
   /** For a pinned run, a sweep's point or a remedy. */
   protected readonly onScenario = ({ detail: json }: CustomEvent<string>): void => {
@@ -226,34 +250,37 @@ export abstract class Viewer extends Part {
   protected renderChart(steppable = true): TemplateResult {
     return html`<gil-chart class="card" @story=${this.onStory} @view=${() => this.record(false)}
       .transport=${steppable ? transportView(this.playing, this.movePlayhead) : undefined}
-      @span-select=${this.onSelect} @play-toggle=${() => this.movePlayhead("toggle")}
-      @playhead-move=${({ detail: at }: CustomEvent<number>) => this.stepper?.seek(at)}></gil-chart>`;
+      @span-select=${this.onSelect} @play-toggle=${steppable ? () => this.movePlayhead("toggle") : nothing}
+      @playhead-move=${steppable ? this.seek : nothing}></gil-chart>`;
+  }
+
+  protected laterTab(id: string, label: string, content: TemplateResult): Tab {
+    return { id, label, content: this.later.view(content) };
   }
 
   /** The tabs that an embed can have too. The first is open until the reader chooses. */
   protected get sharedTabs(): Tab[] {
     const { sheet, chart } = this;
     const run = this.busy ? undefined : this.story;
-    const tab = (id: string, label: string, content: Tab["content"]): Tab => ({ id, label, content });
     return [
-      tab(
+      this.laterTab(
         "why",
         "Why it waited",
         html`<gil-why .chart=${chart} .run=${run} .selection=${this.selection}></gil-why>`,
       ),
-      tab(
+      this.laterTab(
         "step",
         "Step through",
         html`<gil-stepper .chart=${chart} .run=${run} @playing=${this.onPlaying}></gil-stepper>`,
       ),
-      tab("figures", "Figures", html`<gil-plots .chart=${chart} .run=${run}></gil-plots>`),
-      tab(
+      this.laterTab("figures", "Figures", html`<gil-plots .chart=${chart} .run=${run}></gil-plots>`),
+      this.laterTab(
         "sweep",
         "Sweep",
         html`<gil-sweep .scenario=${sheet.json} .consent=${this.consent} .opened=${this.sweep}
           @open=${this.onScenario} @setting=${this.rememberAs("sweep")}></gil-sweep>`,
       ),
-      tab("bytecodes", "Bytecodes", bytecodesView(sheet.listings)),
+      { id: "bytecodes", label: "Bytecodes", content: bytecodesView(sheet.listings) },
     ];
   }
 }

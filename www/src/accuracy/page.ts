@@ -9,6 +9,7 @@ import { explain, launch } from "../launch.ts";
 import { Runner } from "../runner.ts";
 import { darkScheme, watchScreen } from "../screen.ts";
 import { addressOf, entryView, methodView, missesView, scoresView, tableView } from "./views.ts";
+import "../../styles/base.css";
 import "../../styles/page.css";
 import "../../styles/accuracy.css";
 
@@ -107,7 +108,7 @@ export class Accuracy extends Part {
     const progress =
       summary && `Simulated ${summary.cases_done} of ${summary.cases} cases, on seven seeds each`;
     return html`
-      <div class="bar"><header>
+      <div class="masthead"><header>
         <a class="brand" href="./"><img src="icon.svg" alt="" width="22" height="22" />gilscope</a>
         <a class="aside" href="./">Back to the playground</a>
       </header></div>

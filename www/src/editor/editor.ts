@@ -2,14 +2,15 @@
  * The head of the settings: undo, redo, and the switch to the full editor, which it loads when first wanted.
  * Emits `edit` with each scenario that can run, and `files` with those that the reader picks.
  */
+
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import type { Sheet, Story } from "#types";
 import type { Framing } from "../chart.ts";
-import { download, fileStem } from "../download.ts";
 import type { Editing } from "../editing.ts";
 import { Part } from "../element.ts";
-import { empty_draft, faultsIn, loadExtras, scenario_file, schema_name } from "../extras.ts";
+import { faultsIn } from "../faults.ts";
+import { withStyles } from "../on-demand.ts";
 import type { OutlineLinks } from "../views.ts";
 import type { FormEdit, ScenarioForm } from "./form.ts";
 import { iconButton } from "./icons.ts";
@@ -26,16 +27,15 @@ export class Editor extends Part {
   @property({ attribute: false, hasChanged: () => true }) editing!: Editing;
   @property({ attribute: false }) story?: Story;
   @state() private wanted = false;
-  @state() private loaded = false;
+  @state() private full?: typeof import("./full.ts");
   @state() private problem?: string;
   @query("gil-form") private form?: ScenarioForm;
-  @query("[type=file]") private picker!: HTMLInputElement;
   /** The next scenario that runs has nothing to do with the one in the chart. */
   private afresh = false;
 
   /** The quick controls work on the last scenario that ran, so they cannot be used on a draft. */
   private get isOpen(): boolean {
-    return this.loaded && (this.wanted || this.editing.draft !== undefined);
+    return this.full !== undefined && (this.wanted || this.editing.draft !== undefined);
   }
 
   readonly links: OutlineLinks = {
@@ -46,12 +46,14 @@ export class Editor extends Part {
 
   private async open(): Promise<ScenarioForm | undefined> {
     try {
-      await Promise.all([loadExtras(), import("./form.ts")]);
+      const { fullEditor } = await withStyles(this, import("../page-parts.ts"));
+      await fullEditor.loadExtras();
+      this.full = fullEditor;
     } catch (thrown) {
       this.problem = faultsIn(thrown)[0].message;
       return undefined;
     }
-    [this.loaded, this.wanted, this.problem] = [true, true, undefined];
+    [this.wanted, this.problem] = [true, undefined];
     await this.updateComplete;
     await this.form?.updateComplete;
     return this.form;
@@ -60,7 +62,7 @@ export class Editor extends Part {
   private async startAfresh(): Promise<void> {
     const form = await this.open();
     if (!form) return;
-    this.editing.keepDraft(empty_draft());
+    this.editing.keepDraft(this.full?.empty_draft());
     this.afresh = true;
     form.offerThreads(this.editing.draft);
   }
@@ -68,14 +70,14 @@ export class Editor extends Part {
   protected override willUpdate(): void {
     if (this.editing.draft === undefined) this.afresh = false;
     // The draft is from before a reload.
-    else if (!this.loaded && !this.problem) this.open();
+    else if (!this.full && !this.problem) this.open();
   }
 
   private close(): void {
     if (this.editing.draft === undefined) this.wanted = false;
   }
 
-  private revise({ detail: { json, sheet, input } }: CustomEvent<FormEdit>): void {
+  private revise({ json, sheet, input }: FormEdit): void {
     const source = input?.path;
     this.wanted = true;
     if (!sheet) {
@@ -87,43 +89,12 @@ export class Editor extends Part {
     this.emit<EditorEdit>("edit", { sheet, source, framing });
   }
 
-  private save(): void {
-    const { sheet, draft } = this.editing;
-    if (draft !== undefined) return;
-    const text = scenario_file(sheet.json, new URL(schema_name(), document.baseURI).href);
-    download(`${fileStem(sheet.title)}.json`, new Blob([text], { type: "application/json" }));
-  }
-
-  private pick(): void {
-    this.emit<File[]>("files", [...(this.picker.files ?? [])]);
-    // Otherwise the same file could not be opened twice.
-    this.picker.value = "";
-  }
-
-  private renderFoot(): TemplateResult {
-    if (this.editing.draft === undefined) {
-      // On a narrow screen the chart is out of sight, so its figures come along.
-      const figures = this.story?.figures.slice(0, 3) ?? [];
-      return html`<div class="editor-foot glance" aria-hidden="true">
-        ${figures.map(({ value, label }) => html`<span><strong>${value}</strong> ${label}</span>`)}
-      </div>`;
-    }
-    return html`<p class="editor-foot unfinished" role="status">
-      This cannot run yet. The chart and the link are of the last scenario that could.
-      <button type="button" class="link" @click=${() => this.editing.keepDraft(undefined)}>Go back to it</button>
-    </p>`;
-  }
-
-  private renderEditor(): TemplateResult {
-    const { sheet, draft } = this.editing;
-    return html`<div class="editor-files">
-        <button type="button" @click=${this.startAfresh}>New scenario</button>
-        <button type="button" @click=${() => this.picker.click()}>Open file</button>
-        <button type="button" aria-disabled=${draft !== undefined} @click=${this.save}>Save file</button>
-        <input type="file" accept=".json,.jsonc,application/json" hidden @change=${this.pick} />
-      </div>
-      <gil-form .json=${draft ?? sheet.json} @revise=${this.revise}></gil-form>
-      ${this.renderFoot()}`;
+  private renderEditor(): unknown {
+    return this.full?.view(this.editing, this.story, {
+      startAfresh: () => this.startAfresh(),
+      revise: (edit) => this.revise(edit),
+      open: (files) => this.emit<File[]>("files", files),
+    });
   }
 
   protected override render(): TemplateResult {

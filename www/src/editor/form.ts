@@ -1,9 +1,11 @@
 /** The forms for a scenario's JSON. Emits `revise` with the JSON that each edit gives, which may not run yet. */
+
 import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Change, Changed, Form, FormInput, FormPanel, Sheet, Verb } from "#types";
 import { Part } from "../element.ts";
-import { change_draft, draft_form, faultsIn } from "../extras.ts";
+import { change_draft, draft_form } from "../extras.ts";
+import { faultsIn } from "../faults.ts";
 import { readJson } from "../model.ts";
 import type { Typed } from "./field.ts";
 import { type FormHost, faultsView, partsView } from "./parts.ts";

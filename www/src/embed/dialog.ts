@@ -1,4 +1,5 @@
 /** The Embed dialog: what to show, a live preview, and the code for each kind of host. */
+
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
@@ -7,8 +8,9 @@ import type { Chart } from "../chart.ts";
 import { download } from "../download.ts";
 import { Part } from "../element.ts";
 import { makeFile } from "../export-files.ts";
-import { embed_snippets, faultsIn, loadExtras } from "../extras.ts";
-import { faultText, readJson } from "../model.ts";
+import { embed_snippets, loadExtras } from "../extras.ts";
+import { faultsIn, faultText } from "../faults.ts";
+import { readJson } from "../model.ts";
 import { fragmentOf, type Settings } from "../source.ts";
 import type { Tab } from "../tabs.ts";
 import { withCode } from "../views.ts";

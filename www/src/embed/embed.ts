@@ -1,10 +1,13 @@
 /** An embed: the chart, its sentence, and what its author picked. Emits `result` with each finished run's report. */
+
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Report } from "#types";
 import type { Framing, RunState } from "../chart.ts";
-import { faultText } from "../model.ts";
+import { faultText } from "../faults.ts";
+import { unfetched } from "../on-demand.ts";
 import { fragmentOf, type Opening, type Settings } from "../source.ts";
+import type { Tab } from "../tabs.ts";
 import { Viewer } from "../viewer.ts";
 import { storyView, titleView } from "../views.ts";
 import { controlsIn, panelsIn, withoutOptions } from "./options.ts";
@@ -68,6 +71,17 @@ export class Embed extends Viewer {
     if (report) queueMicrotask(() => this.emit<Report>("result", report));
   }
 
+  protected override get hasTabs(): boolean {
+    return this.tabs.length > 0;
+  }
+
+  private get tabs(): Tab[] {
+    const offered = this.sharedTabs.filter((tab) => tab.content);
+    return [...new Set(panelsIn(this.opening.settings))].flatMap((id) =>
+      offered.filter((tab) => tab.id === id),
+    );
+  }
+
   private renderFoot(): TemplateResult {
     const edited = this.sheet.json !== this.opening.sheet?.json;
     const link = this.site && new URL(this.pageFragment ?? "", this.site).href;
@@ -79,8 +93,7 @@ export class Embed extends Viewer {
 
   protected override render(): TemplateResult {
     const [panels, controls] = [panelsIn(this.opening.settings), controlsIn(this.settings)];
-    const offered = this.sharedTabs.filter((tab) => tab.content);
-    const tabs = [...new Set(panels)].flatMap((id) => offered.filter((tab) => tab.id === id));
+    const { tabs } = this;
     return html`<div class=${panels.includes("headline") ? "result" : "result plain"} aria-busy=${this.busy}>
         ${this.renderNotices()} ${titleView(this.sheet, this.inSection)} ${storyView(this.story, this.stale)}
         ${panels.includes("compare") ? this.renderComparison(MOST_CHANGES) : nothing}
@@ -106,7 +119,7 @@ export async function embedOf(opening: Opening, site: string | undefined): Promi
   if (opening.settings.lesson !== undefined) {
     if (site === undefined)
       return problemNotice("A lesson needs the site attribute, to say where it is served from.");
-    return (await import("../lesson/open.ts")).openLesson(opening, site);
+    return (await import("../lesson/open.ts").catch(unfetched)).openLesson(opening, site);
   }
   if (opening.sheet) return Object.assign(new Embed(), { opening, site });
   return problemNotice(

@@ -4,15 +4,20 @@ import { init } from "#wasm";
 import { toJson } from "../../module/json.ts";
 import { forceTheme } from "../screen.ts";
 import { type Opening, openSource, type Source } from "../source.ts";
+import { adoptStyles } from "../style-sheets.ts";
 import { Embed, embedOf, problemNotice } from "./embed.ts";
 import { siteBesideScript } from "./site.ts";
-import { shadowStyles } from "./styles.ts";
+import { embedStyles } from "./styles.ts";
 
 const SOURCES = ["lesson", "link", "src"];
 /** These overrule a link's pairs of the same names. */
 const OPTIONS = ["controls", "panels", "view", "theme"];
 
-const styles = shadowStyles();
+/** Nothing is inherited from the host's page. */
+const ISOLATION = `
+  :host { display: block }
+  :host([hidden]) { display: none }
+  .root { all: initial; direction: ltr; display: block; container: embed / inline-size }`;
 
 export class GilScope extends HTMLElement {
   static readonly observedAttributes: string[] = [...SOURCES, ...OPTIONS];
@@ -33,7 +38,7 @@ export class GilScope extends HTMLElement {
   constructor() {
     super();
     const shadow = this.attachShadow({ mode: "open" });
-    shadow.adoptedStyleSheets = [styles];
+    adoptStyles(shadow, ISOLATION + embedStyles);
     shadow.append(this.#root);
     this.#showPlaceholder();
     // A script may have set it before this one was loaded, and that value hides the accessor.

@@ -2,9 +2,10 @@
 import { launch } from "../launch.ts";
 import { forceTheme } from "../screen.ts";
 import { openLink } from "../source.ts";
+import { adoptStyles } from "../style-sheets.ts";
 import { Embed, embedOf } from "./embed.ts";
 import { ASK_HEIGHT, HEIGHT } from "./messages.ts";
-import { frameStyles } from "./styles.ts";
+import { embedStyles } from "./styles.ts";
 
 const main = document.createElement("main");
 
@@ -26,7 +27,7 @@ async function followAddress(): Promise<HTMLElement> {
   return main;
 }
 
-document.adoptedStyleSheets = [frameStyles()];
+adoptStyles(document, embedStyles);
 new ResizeObserver(reportHeight).observe(document.documentElement);
 addEventListener(
   "message",

@@ -1,10 +1,11 @@
 /** What Sweep and What would help share: they run only while on show, with progress and Cancel, and an edit starts them again. */
+
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { Diagnostic } from "#types";
 import { Part } from "../element.ts";
-import { faultsIn, loadExtras } from "../extras.ts";
-import { faultsView } from "./views.ts";
+import { loadExtras } from "../extras.ts";
+import { faultsIn, faultsView } from "../faults.ts";
 import { type Batch, runBatch } from "./workers.ts";
 
 /** A dragged slider should not start a batch at each stop. */

@@ -1,20 +1,14 @@
 /** Pinned runs beside the current one. Emits `open` with a run's scenario as JSON, and `setting` and `view` with its pairs for a link. */
+
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { ComparedRun, CompareTable, Diagnostic, Ratio } from "#types";
+import type { CompareTable, Diagnostic } from "#types";
 import { Part } from "../element.ts";
-import { ComparedRuns, faultsIn, loadExtras } from "../extras.ts";
+import type { ComparedRuns } from "../extras.ts";
+import { faultsIn, faultsView } from "../faults.ts";
+import { withStyles } from "../on-demand.ts";
 import { Runner } from "../runner.ts";
-import { faultsView, notesView, type Opened } from "./views.ts";
-
-/** One seed cannot tell a smaller change from chance, so it is not marked as better or worse. */
-const NOTABLE = 1.05;
-
-function changeView({ gain, text }: Ratio): TemplateResult {
-  if (gain !== null && Math.max(gain, 1 / gain) < NOTABLE) return html`<span class="change">${text}</span>`;
-  const verdict = gain === null || gain > 1 ? "better" : "worse";
-  return html`<span class="change ${verdict}">${text}<span class="spoken">, ${verdict}</span></span>`;
-}
+import type { Opened } from "./views.ts";
 
 @customElement("gil-compare")
 export class Compare extends Part {
@@ -28,6 +22,7 @@ export class Compare extends Part {
   @state() private table?: CompareTable;
   @state() private faults?: Diagnostic[];
   @state() private busy = false;
+  private panels?: typeof import("../panels.ts");
   private runs?: ComparedRuns;
   private setting = "";
   private readonly runner = new Runner(
@@ -68,9 +63,10 @@ export class Compare extends Part {
   private async act(action: (runs: ComparedRuns) => void): Promise<void> {
     try {
       if (!this.runs) {
-        await Promise.all([loadExtras(), import("./compare-chart.ts")]);
+        this.panels = await withStyles(this, import("../panels.ts"));
+        await this.panels.loadExtras();
         if (this.removal.aborted) return;
-        this.runs ??= new ComparedRuns(this.capacity);
+        this.runs ??= new this.panels.ComparedRuns(this.capacity);
       }
       this.runs.set_current(this.scenario, this.consent);
       action(this.runs);
@@ -90,46 +86,24 @@ export class Compare extends Part {
     this.emit<string | undefined>("view", this.runs?.view_setting());
   }
 
-  private renderRun({ letter, json, pinned, current }: ComparedRun, index: number): TemplateResult {
-    const unpin = (): void => {
-      this.act((runs) => runs.unpin(index));
-      this.querySelector("button")?.focus();
-    };
-    const open = (): void => this.emit<string>("open", json);
-    return html`<th scope="col">
-      <strong>${letter}</strong>
-      ${current ? html`<span class="badge">current</span>` : html`<button type="button" aria-label="Open run ${letter}" @click=${open}>Open</button>`}
-      ${pinned ? html`<button type="button" aria-label="Unpin run ${letter}" @click=${unpin}>Unpin</button>` : nothing}
-    </th>`;
+  /** The button that was pressed is about to go. */
+  private takeAway(action: (runs: ComparedRuns) => void): void {
+    this.act(action);
+    this.querySelector("button")?.focus();
   }
 
-  private renderTable({ runs, differences, figures, notes }: CompareTable): TemplateResult {
-    const row = (label: string, cells: unknown[]): TemplateResult =>
-      html`<tr><th scope="row"><bdi>${label}</bdi></th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-    const figure = ([value, change]: [string, Ratio | null]): TemplateResult =>
-      html`<strong>${value}</strong> ${change ? changeView(change) : nothing}`;
-    const hint =
-      runs.length > 1
-        ? "Ratios are to run A. Each run is on one seed."
-        : "Now change something: the new run appears beside this one.";
-    return html`<div class="compare-table" tabindex="0" role="group" aria-label="What differs, and the figures">
-        <table>
-          <thead><tr><td></td>${runs.map((run, index) => this.renderRun(run, index))}</tr></thead>
-          <tbody class="differences">${differences.map(([label, values]) => row(label, values))}</tbody>
-          <tbody>${figures.map(([label, cells]) => row(label, cells.map(figure)))}</tbody>
-        </table>
-      </div>
-      ${notesView([[hint, ...notes].join(" ")])}
-      <gil-compare-chart .runs=${this.runs} .table=${this.table} @drawn=${this.tellView}></gil-compare-chart>`;
+  private renderTable(table: CompareTable): unknown {
+    return this.panels?.comparisonView(table, this.runs, {
+      open: (json) => this.emit<string>("open", json),
+      unpin: (index) => this.takeAway((runs) => runs.unpin(index)),
+      drawn: () => this.tellView(),
+    });
   }
 
   protected override render(): TemplateResult {
     const table = this.table?.runs.length ? this.table : undefined;
     const isFull = table?.runs.filter((run) => run.pinned).length === 3;
-    const close = (): void => {
-      this.act((runs) => runs.open(""));
-      this.querySelector("button")?.focus();
-    };
+    const close = (): void => this.takeAway((runs) => runs.open(""));
     return html`<div class=${table ? "card" : ""} role="group" aria-label="Comparison" aria-busy=${this.busy}>
       <div class="compare-bar">
         ${table ? html`<h2 class="heading">Comparison</h2>` : nothing}

@@ -1,8 +1,7 @@
 /** What the three ways of exploring share. */
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Choice, Diagnostic } from "#types";
-import { faultText } from "../model.ts";
+import type { Choice } from "#types";
 
 /** A part's pair in a link, with the scenario that came with it. Each new object is opened afresh. */
 export interface Opened {
@@ -10,9 +9,6 @@ export interface Opened {
   setting?: string;
   view?: string;
 }
-
-export const faultsView = (faults?: Diagnostic[]): unknown =>
-  faults ? html`<p class="fault explore-fault" role="alert">${faults.map(faultText).join(" ")}</p>` : nothing;
 
 export const notesView = (notes: string[] = []): unknown =>
   notes.map((note) => html`<p class="note">${note}</p>`);

@@ -1,16 +1,18 @@
 /** What a lesson does: it follows the reader's edits, and its phrases point at the chart or change it. */
+
 import { query, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
 import { onTrap } from "../../module/traps.ts";
 import type { Framing, RunState } from "../chart.ts";
 import { Embed } from "../embed/embed.ts";
-import { faultsIn, loadExtras } from "../extras.ts";
+import { faultsIn } from "../faults.ts";
 import { readJson } from "../model.ts";
+import { unfetched } from "../on-demand.ts";
 import { watchScreen } from "../screen.ts";
 import { fragmentOf, type Settings } from "../source.ts";
 import type { Change, Lesson, Reading } from "./lesson.ts";
 import { define, phraseOf } from "./phrases.ts";
-import { changed, Reader } from "./reader.ts";
+import type { Reader } from "./reader.ts";
 
 /** A scroll shorter than this leaves the phrase that caused it in sight. */
 const FAR_SCROLL = 200;
@@ -27,7 +29,8 @@ export abstract class Operable extends Embed {
   /** The phrase that the page has scrolled away from, to show the chart. */
   @state() protected away?: HTMLElement;
   @query(".bench") private bench!: HTMLElement;
-  private reader!: Reader;
+  /** There is none until the first chart has been drawn. */
+  @state() protected reader?: Reader;
   /** A reader who scrolls back needs no button. */
   private readonly sight = new IntersectionObserver((entries) => {
     if (entries.at(-1)?.isIntersecting) this.away = undefined;
@@ -41,13 +44,12 @@ export abstract class Operable extends Embed {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    if (this.reader) return;
+    if (this.hasUpdated) return;
     this.fresh = !this.edited;
     this.reading = this.lesson.reading;
-    this.reader = new Reader(this.lesson, (reading) => this.onReading(reading));
-    onTrap(() => queueMicrotask(() => this.reader.stop()), this.removal);
+    onTrap(() => queueMicrotask(() => this.reader?.stop()), this.removal);
     this.whenRemoved(() => {
-      this.reader.close();
+      this.reader?.close();
       this.sight.disconnect();
     });
   }
@@ -68,7 +70,7 @@ export abstract class Operable extends Embed {
   }
 
   protected override run(framing: Framing): void {
-    this.reader.stop();
+    this.reader?.stop();
     this.pin(undefined);
     this.problem = undefined;
     this.fresh = !this.edited;
@@ -78,16 +80,25 @@ export abstract class Operable extends Embed {
 
   protected override onStory(event: CustomEvent<RunState>): void {
     super.onStory(event);
-    if (!this.busy) this.reader.read(this.sheet.json).catch((error) => this.complain(error));
+    if (!this.busy) this.withReader((reader) => this.busy || reader.read(this.sheet.json));
   }
 
-  protected onReading(reading: Reading): void {
+  /** Fetches the reader and the second module, if they have not come yet. */
+  private async withReader(act: (reader: Reader) => void): Promise<void> {
+    try {
+      const { Reader, loadExtras } = await import("./reader.ts").catch(unfetched);
+      await loadExtras();
+      if (this.removal.aborted) return;
+      this.reader ??= new Reader(this.lesson, (reading) => this.onReading(reading));
+      act(this.reader);
+    } catch (thrown) {
+      this.problem = faultsIn(thrown)[0].message;
+    }
+  }
+
+  private onReading(reading: Reading): void {
     [this.reading, this.fresh] = [reading, true];
     this.light(this.pinned, true);
-  }
-
-  private complain(thrown: unknown): void {
-    this.problem = faultsIn(thrown)[0].message;
   }
 
   protected show(json: string): void {
@@ -98,14 +109,8 @@ export abstract class Operable extends Embed {
 
   protected readonly reset = (): void => this.show(this.own.json);
 
-  protected readonly change = async (change: Change): Promise<void> => {
-    try {
-      await loadExtras();
-      if (!this.removal.aborted) this.show(changed(this.sheet.json, change));
-    } catch (thrown) {
-      this.complain(thrown);
-    }
-  };
+  protected readonly change = (change: Change): Promise<void> =>
+    this.withReader((reader) => this.show(reader.changed(this.sheet.json, change)));
 
   private pin(phrase: HTMLElement | undefined): void {
     this.pinned?.classList.remove("lit");
@@ -117,7 +122,7 @@ export abstract class Operable extends Embed {
   private light(phrase: HTMLElement | null | undefined, move = false): void {
     const { playground } = this.chart;
     const pointer = phrase?.dataset.point;
-    const { spans = [], view } = (pointer && this.reader.point(pointer, playground.view_times())) || {};
+    const { spans = [], view } = (pointer && this.reader?.point(pointer, playground.view_times())) || {};
     if (view && move) {
       playground.open_view(view);
       this.record();

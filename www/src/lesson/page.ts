@@ -2,24 +2,19 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { Address } from "../address.ts";
-import { embed_snippets } from "../extras.ts";
 import { fragmentOf, lessonIn, openLink } from "../source.ts";
-import type { Neighbour, Reading } from "./lesson.ts";
+import type { Neighbour } from "./lesson.ts";
 import { openLesson } from "./open.ts";
 import { type Command, commandOf, cuesIn, fitChart } from "./presenter.ts";
 import { LessonView } from "./view.ts";
 import "../copy-button.ts";
 
-/** For a host that cannot resize the frame. */
-const EMBED_HEIGHT = 900;
 /** The `present` of a link that is reached by going back from the next lesson. */
 const LAST_SLIDE = 99;
 
 @customElement("gil-lesson-page")
 export class LessonPage extends LessonView {
   @state() private blank = false;
-  /** The second module is there, which writes the embed's code. */
-  @state() private embeddable = false;
   private readonly address = new Address(() => lessonIn(location.hash) === this.lesson.id);
   private cuesGiven = 0;
   /** What was last pressed, which stays put on screen while text above it steps aside or comes back. */
@@ -55,11 +50,6 @@ export class LessonPage extends LessonView {
 
   protected override linked(text: string): string {
     return text;
-  }
-
-  protected override onReading(reading: Reading): void {
-    super.onReading(reading);
-    this.embeddable = true;
   }
 
   protected override willUpdate(): void {
@@ -128,17 +118,15 @@ export class LessonPage extends LessonView {
 
   private renderHeader(): TemplateResult {
     const fragment = (): string => this.linkTo(this.shown);
-    const code = (): string =>
-      JSON.parse(embed_snippets(this.site, this.lesson.question, fragment(), fragment(), EMBED_HEIGHT))[0]
-        .code;
-    return html`<div class="bar"><header>
+    const code = (): string | undefined => this.reader?.embedCode(this.site, fragment());
+    return html`<div class="masthead"><header>
       <a class="brand" href="./"><img src="icon.svg" alt="" width="22" height="22" />gilscope</a>
       <nav class="course-links" aria-label="Site">
         <a href="lessons/index.html">Lessons</a><a class="wide-only" href="lessons/glossary.html">Glossary</a>
         <a href="#${fragmentOf(this.sheet, {})}" title="Edit all of this lesson's scenario">Playground</a>
       </nav>
       <button type="button" class="outlined wide-only" @click=${() => this.present(true)}>Present</button>
-      <gil-copy class="quiet wide-only" label="Copy embed code" .text=${code} ?inert=${!this.embeddable}></gil-copy>
+      <gil-copy class="quiet wide-only" label="Copy embed code" .text=${code} ?inert=${!this.reader}></gil-copy>
       <gil-copy label="Copy link" .text=${() => new URL(`#${fragment()}`, this.site).href}></gil-copy>
     </header></div>`;
   }
@@ -174,7 +162,7 @@ export class LessonPage extends LessonView {
 }
 
 /** The lesson that the address names, and the next whenever it changes. */
-export async function course(): Promise<HTMLElement> {
+export async function start(): Promise<HTMLElement> {
   const holder = document.createElement("div");
   const follow = async (first: boolean): Promise<void> => {
     const link = location.hash;

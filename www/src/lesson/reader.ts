@@ -1,21 +1,15 @@
 /** Holds a lesson to each scenario that the reader makes of it, in the second wasm module. */
 import type { Pointing } from "#types";
-import { LessonSitting, lesson_change, loadExtras } from "../extras.ts";
+import { embed_snippets, LessonSitting, lesson_change } from "../extras.ts";
 import { Runner } from "../runner.ts";
 import type { Change, Lesson, Reading } from "./lesson.ts";
 
-/** Throws if the scenario has been edited into one that the change does not fit. */
-export const changed = (scenario: string, change: Change): string =>
-  lesson_change(scenario, JSON.stringify(change));
+export { loadExtras } from "../extras.ts";
 
-function isAlready(scenario: string, change: Change): boolean {
-  try {
-    return changed(scenario, change) === scenario;
-  } catch {
-    return false;
-  }
-}
+/** For a host that cannot resize the frame. */
+const EMBED_HEIGHT = 900;
 
+/** The module must have been loaded. */
 export class Reader {
   private scenario?: string;
   private sitting?: LessonSitting;
@@ -27,12 +21,10 @@ export class Reader {
     private readonly done: (reading: Reading) => void,
   ) {}
 
-  async read(scenario: string): Promise<void> {
+  read(scenario: string): void {
     if (scenario === this.scenario) return;
     this.stop();
     this.scenario = scenario;
-    await loadExtras();
-    if (scenario !== this.scenario || this.sitting) return;
     const { prose, challenge, runs } = this.lesson;
     const tried = scenario === challenge.scenario ? [...challenge.answers, ...challenge.explanation] : [];
     this.sitting = new LessonSitting(scenario, JSON.stringify(runs), JSON.stringify([...prose, ...tried]));
@@ -61,11 +53,29 @@ export class Reader {
     return this.over && this.sitting ? JSON.parse(this.sitting.point(pointer, from, to)) : null;
   }
 
+  /** Throws if the scenario has been edited into one that the change does not fit. */
+  changed(scenario: string, change: Change): string {
+    return lesson_change(scenario, JSON.stringify(change));
+  }
+
+  /** The HTML that embeds the lesson as `fragment` has it. */
+  embedCode(site: string, fragment: string): string {
+    return JSON.parse(embed_snippets(site, this.lesson.question, fragment, fragment, EMBED_HEIGHT))[0].code;
+  }
+
+  private isAlready(scenario: string, change: Change): boolean {
+    try {
+      return this.changed(scenario, change) === scenario;
+    } catch {
+      return false;
+    }
+  }
+
   private deliver(): void {
     const { sitting, scenario } = this;
     if (!this.over || !sitting || !scenario) return;
     const chosen = this.lesson.choices.map(({ options }) =>
-      options.findIndex(([, change]) => isAlready(scenario, change)),
+      options.findIndex(([, change]) => this.isAlready(scenario, change)),
     );
     this.done({ verdicts: JSON.parse(sitting.verdicts()), chosen });
   }

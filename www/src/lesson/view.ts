@@ -8,6 +8,7 @@ import words from "../../styles/words.css" with { type: "text" };
 import { bytecodesView } from "../bytecodes.ts";
 import { controlsIn } from "../embed/options.ts";
 import { findingsView } from "../findings.ts";
+import { adoptStyles } from "../style-sheets.ts";
 import { figuresView, phrase, titleView } from "../views.ts";
 import { choiceView } from "./choices.ts";
 import { Operable } from "./operable.ts";
@@ -17,16 +18,15 @@ import "./challenge.ts";
 
 const HINT = "Press a tinted phrase to see it on the chart, or a dotted word for its meaning.";
 
-const styles = new CSSStyleSheet();
-styles.replaceSync(words + layout + presenting);
-
 @customElement("gil-lesson")
 export class LessonView extends Operable {
   override connectedCallback(): void {
     super.connectedCallback();
-    const root = this.getRootNode() as Document | ShadowRoot;
-    if (!root.adoptedStyleSheets.includes(styles))
-      root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
+    adoptStyles(this, words + layout + presenting);
+  }
+
+  protected override get hasTabs(): boolean {
+    return false;
   }
 
   /** The one part to show, in a presentation: 0 is the code, then each block of prose, the challenge and the advice. */

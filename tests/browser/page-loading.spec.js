@@ -1,0 +1,75 @@
+/** What is fetched before the first chart, and what happens when the rest is slow or does not come. */
+import { gzipSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import { button } from "./editor-helpers.js";
+import { chart, open, settled, test } from "./page-helpers.js";
+
+const LATER = /\/(page-parts|panels|reader)-\w+\.js$/;
+const UNFETCHED = "could not be fetched. Check the connection, and reload";
+
+for (const [address, mostKilobytes] of [
+  ["./", 43],
+  ["embed.html", 36],
+  ["./#lesson=convoy", 53],
+]) {
+  test(`${address} needs at most ${mostKilobytes} KB beside the first module`, async ({ page, request }) => {
+    await page.addInitScript(() => {
+      const note = ({ detail }) => {
+        if (detail.story) window.early ??= performance.getEntriesByType("resource").map(({ name }) => name);
+      };
+      addEventListener("story", note, { capture: true });
+    });
+    await page.goto(address);
+    const early = await (await page.waitForFunction(() => window.early)).jsonValue();
+    const files = [...new Set([address, ...early])].filter((name) => !/gilscope-\w+\.wasm$/.test(name));
+    const bodies = await Promise.all(files.map(async (name) => (await request.get(name)).body()));
+    test.skip(bodies.join().includes("sourceMappingURL"), "A development build is not minified.");
+    expect(bodies.join()).not.toMatch(/extras-\w+\.wasm/);
+    expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThan(mostKilobytes * 1000);
+  });
+}
+
+test("a press that comes before its code is answered after it, and nothing moves", async ({ page }) => {
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(LATER, (route) => held.then(() => route.continue()));
+  await open(page);
+  const boxes = () =>
+    Promise.all(["header", ".settings", "gil-chart"].map((part) => page.locator(part).boundingBox()));
+  const before = await boxes();
+  await button(page, "Play").dispatchEvent("click");
+  await expect(page.getByRole("tabpanel")).toHaveText("Loading…");
+  release();
+  await expect(button(page.getByRole("tabpanel"), "Pause")).toBeVisible();
+  expect(await boxes()).toEqual(before);
+});
+
+test("if the rest cannot be fetched, each part says so, and the chart still follows its controls", async ({
+  page,
+}) => {
+  await page.route(LATER, (route) => route.abort());
+  await open(page);
+  await expect(page.getByRole("tabpanel")).toContainText(UNFETCHED);
+  await expect(page.locator(".result > .notice")).toContainText(UNFETCHED);
+  for (const [name, place] of [
+    ["Pin this run", "gil-compare"],
+    ["Edit scenario", "gil-editor"],
+    ["Export", "#export"],
+  ]) {
+    await button(page, name).click();
+    await expect(page.locator(place).getByRole("alert")).toContainText(UNFETCHED);
+  }
+  await page.keyboard.press("Escape");
+  await page.getByRole("radio", { name: "3.14t" }).check();
+  await settled(page);
+  await expect(page.locator("#sentence")).not.toContainText("waiting for the GIL");
+});
+
+test("a lesson whose later code cannot be fetched keeps its chart, and says so", async ({ page }) => {
+  await page.route(LATER, (route) => route.abort());
+  await open(page, "./#lesson=convoy");
+  await expect(page.getByRole("alert")).toContainText(UNFETCHED);
+  await expect(chart(page)).toBeVisible();
+});
