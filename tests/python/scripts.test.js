@@ -201,6 +201,23 @@ for (const version of [...VERSIONS, ...OTHER_VERSIONS]) {
       );
     });
 
+    test("a queue between processes does not jam, whatever its capacity", () => {
+      const queues = { small: { capacity: 256 }, large: { capacity: 1000 } };
+      const threads = Object.keys(queues).flatMap((name) => [
+        { name: `put ${name}`, repeat: 900, steps: [{ put: name }] },
+        { name: `get ${name}`, repeat: 900, steps: [{ get: name }], process: "other", start: "50ms" },
+      ]);
+      assert.equal(runForReal(python, { duration: "10s", queues, threads }).outcome, "finished");
+    });
+
+    test("a thread that starts after its process is up does not wait for it again", () => {
+      const threads = ["600ms", "0ms"].map((start) => ({ name: start, start, steps: [{ io: "1ms" }] }));
+      const scenario = { duration: "20s", processes: { main: { count: 1, startup: "100ms" } }, threads };
+      const probe = `import runpy; print([(me.startup, me.held_back) for me in runpy.run_path("scenario.py")["THREADS"]])`;
+      assert.ok(runForReal(python, scenario).elapsed_ms > 600);
+      assert.equal(succeeded(runPython(python, ["-c", probe])).trim(), "[(0, 0), (0.1, 0.1)]");
+    });
+
     test("a closed pipe does not cost the recording", async () => {
       const script = writeScript({ duration: "10ms", threads: [busy] });
       const child = spawn(python, [script, "--record", `piped-${version}.json`], { cwd: folder });

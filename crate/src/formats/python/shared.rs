@@ -8,8 +8,9 @@ use crate::scenario::{Action, Duration, Group, Scenario};
 
 /// The script's own two socket pairs come first.
 const FIRST_PAIR: usize = 2;
-/// A socket holds fewer items than this anyway.
-const MOST_PLACES: u32 = 4_096;
+/// A socket holds few more messages than this. With more places, those coming back would fill it in one
+/// direction while the items fill it in the other, and both ends would wait for ever.
+const MOST_PLACES: u32 = 256;
 
 /// Clients that some thread waits on together, by index.
 pub type Pool = BTreeSet<usize>;
@@ -148,11 +149,9 @@ impl<'a> Shared<'a> {
         let pickling =
             seconds(options.pickle.unwrap_or(Duration(self.scenario.machine.resolved_costs().pickle)));
         self.connect(name, "queue", |shared| {
-            let pair = shared.new_pair();
-            shared
-                .free_places
-                .extend(options.capacity.map(|room| format!("{pair}: {}", room.min(MOST_PLACES))));
-            let bounded = if options.capacity.is_some() { ", bounded=True" } else { "" };
+            let (pair, places) = (shared.new_pair(), options.capacity.filter(|&room| room <= MOST_PLACES));
+            shared.free_places.extend(places.map(|room| format!("{pair}: {room}")));
+            let bounded = if places.is_some() { ", bounded=True" } else { "" };
             format!("Pipe(pairs[{pair}], pickling={pickling}{bounded})")
         })
     }

@@ -20,6 +20,7 @@ class Member(object):
     """A thread, with the options that its group does not set."""
     count, repeat, process, start, split = 1, 1, u"main", 0, False
     period = None  #: period
+    startup = held_back = 0  #: startup
     nice = 0  #: nice
     realtime = 0  #: realtime
     affinity = ()  #: affinity
@@ -54,6 +55,12 @@ def cast():
             label = group.name + (" %d" % (copy * group.count + nth + 1) if copies * group.count > 1 else "")
             home = group.process + (" %d" % (copy + 1) if copies > 1 else "")
             members.append(Member(vars(group), repeat=share, label=label, home=home, child=(group.process, copy)))
+#: if startup
+    ready = {}  # A process's earliest thread starts it up, and no other can begin until then.
+    for me in sorted(members, key=lambda me: me.start):
+        me.startup = 0 if me.child in ready else STARTUP.get(me.process, 0)
+        me.held_back = max(0, ready.setdefault(me.child, me.start + me.startup) - me.start)
+#: end
     for number, client in enumerate(CLIENTS):  #: clients
         members.append(Member(client, run=None, number=number, child=number))  #: clients
     for index, member in enumerate(members):
@@ -124,6 +131,7 @@ def live(me, setup, pairs, memory):
     news, gate, fate = pairs[0][0], pairs[1][0], b"x"
     try:
         me.open_log(memory)
+        me.notes[0] = me.laps[0] = me.spans[0] = 0  # A first write is a page fault, which must not be timed.
         me.passes = range(min(me.repeat, ROOM))
         me.random = random.Random(SEED * 10000 + me.index)  #: random
         work = me.run and (recorded(me.run, me.spans) if setup["record"] else me.run)
@@ -132,11 +140,10 @@ def live(me, setup, pairs, memory):
         news.send(NEWS.pack(me.index, b"r"))
         me.begin = struct.unpack("d", gate.recv(8, socket.MSG_PEEK))[0] + me.start
 #: if startup
-        startup = STARTUP.get(me.process, 0) if work else 0
-        if startup and me is next(other for other in THREADS if other.child == me.child):
+        if me.startup:
             sleep_until(me.begin)
-            python(startup)
-        me.begin += startup
+            python(me.startup)
+        me.begin += me.held_back
 #: end
         sleep_until(me.begin)
         work(me) if work else ask(me, pairs)  #: clients

@@ -110,7 +110,7 @@ def spread(times):
 def group_figures(group, start, end):
     took, misses = [], None
     for me in [me for me in THREADS if me.name == group["name"]]:
-        begin = start + me.start + STARTUP.get(me.process, 0)  #: startup
+        begin = start + me.start + me.held_back  #: startup
         begin = start + me.start  #: !startup
         ends = [moment for moment in entries(me.laps) if moment <= end]
         begins = [begin] + ends
