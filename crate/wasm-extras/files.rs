@@ -22,11 +22,6 @@ pub fn calibration_script() -> String {
 }
 
 #[wasm_bindgen]
-pub fn check_file_size(bytes: f64) -> Result<(), String> {
-    recording::check_size(bytes as u64).map_err(thrown)
-}
-
-#[wasm_bindgen]
 pub enum FileKind {
     Scenario = "scenario",
     Machine = "machine",
@@ -36,20 +31,29 @@ pub enum FileKind {
 #[wasm_bindgen]
 pub struct OpenedFile(Opened);
 
-#[wasm_bindgen(getter_with_clone)]
-pub struct RecordedLane {
-    pub name: String,
-    /// Each span as its start in nanoseconds, and then its class.
-    pub spans: Vec<f64>,
+/// A file on its way in. It comes a piece at a time, so that the page never holds a second copy.
+#[wasm_bindgen]
+pub struct IncomingFile(Vec<u8>);
+
+#[wasm_bindgen]
+impl IncomingFile {
+    #[wasm_bindgen(constructor)]
+    pub fn new(size: f64) -> Result<Self, String> {
+        recording::check_size(size as u64).map_err(thrown)?;
+        Ok(Self(Vec::with_capacity(size as usize)))
+    }
+
+    pub fn append(&mut self, piece: &[u8]) {
+        self.0.extend_from_slice(piece);
+    }
+
+    pub fn open(&self, current_scenario: &str) -> Result<OpenedFile, String> {
+        read(current_scenario).and_then(|current| open(&self.0, &current)).map(OpenedFile).map_err(thrown)
+    }
 }
 
 #[wasm_bindgen]
 impl OpenedFile {
-    #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8], current_scenario: &str) -> Result<Self, String> {
-        read(current_scenario).and_then(|current| open(bytes, &current)).map(Self).map_err(thrown)
-    }
-
     pub fn kind(&self) -> FileKind {
         match self.0 {
             Opened::Scenario(_) => FileKind::Scenario,
@@ -79,13 +83,18 @@ impl OpenedFile {
         self.recording().is_some_and(recording::Recording::has_gil)
     }
 
-    pub fn lanes(&self) -> Vec<RecordedLane> {
-        let lanes = self.recording().into_iter().flat_map(|recording| &recording.lanes);
-        let flattened = lanes.map(|(name, lane)| RecordedLane {
-            name: name.clone(),
-            spans: lane.spans().flat_map(|span| [span.start as f64, span.class as f64]).collect(),
-        });
-        flattened.collect()
+    pub fn heading(&self) -> String {
+        self.recording().map(comparison::heading).unwrap_or_default()
+    }
+
+    pub fn thread_names(&self) -> Vec<String> {
+        self.recording().map(|recording| recording.logs.keys().cloned().collect()).unwrap_or_default()
+    }
+
+    /// Hands a thread's log over, for the module that draws it.
+    pub fn take_log(&mut self, name: &str) -> Vec<u64> {
+        let Opened::Recording(recording) = &mut self.0 else { return Vec::new() };
+        recording.logs.remove(name).unwrap_or_default().0
     }
 
     /// A `Comparison` with this result, or null if the file is no recording.

@@ -6,7 +6,7 @@ use web_sys::HtmlCanvasElement;
 use crate::playground::Playground;
 use gilscope::canvas::Canvas;
 use gilscope::chart::RecordedChart;
-use gilscope::formats::recording::Activity;
+use gilscope::formats::recording::Log;
 use gilscope::time::Nanos;
 use gilscope::timeline::Lane;
 
@@ -26,12 +26,8 @@ impl Recorded {
         Ok(Self { canvas: Canvas::new(canvas, 1.0)?, lanes: Vec::new(), end: end as Nanos, has_gil })
     }
 
-    /// `spans` has each one's start and then its class.
-    pub fn add_lane(&mut self, name: String, spans: &[f64]) {
-        let mut lane = Lane::new(Activity::Absent as usize, 0);
-        spans.as_chunks().0.iter().for_each(|&[start, class]| lane.push(start as Nanos, class as usize, 0));
-        lane.extend_to(self.end);
-        self.lanes.push((name, lane));
+    pub fn add_lane(&mut self, name: String, log: Vec<u64>) {
+        self.lanes.push((name, Log(log).lane(self.end)));
     }
 
     /// Returns the width and height that the canvas must be shown at to be sharp.

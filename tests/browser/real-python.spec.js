@@ -107,6 +107,24 @@ test("a real run's recording brings its scenario, and follows the chart's view",
   await expect(recording(page)).toBeHidden();
 });
 
+test("a recording is drawn without waiting for its simulation", async ({ page }) => {
+  const trace = JSON.parse(fs.readFileSync("tests/frozen/1/recording.json", "utf8"));
+  const threads = [{ name: "cruncher", count: 2, repeat: "forever", steps: [{ python: "1ms" }] }];
+  threads.push({ ...threads[0], name: "server", count: 1 });
+  const endless = { duration: "3600s", interpreter: { python: "2.7" }, threads };
+  trace.otherData.gilscope.scenario = linkTo(endless).slice("./#".length);
+  await open(page);
+  await drop(page, JSON.stringify(trace));
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(recording(page)).toContainText("Measured on real Python");
+  await expect(recording(page)).toContainText("figures follow");
+  const coloured = (canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return data.some((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 100);
+  };
+  expect(await recording(page).locator("canvas").evaluate(coloured)).toBe(true);
+});
+
 test("a machine that is dropped becomes the scenario's", async ({ page }) => {
   const machine = { cores: 6, costs: { syscall: "90ns" } };
   await open(page, linkTo(scenario));

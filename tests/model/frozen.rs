@@ -53,7 +53,11 @@ fn scenario_files_open_with_every_field() {
 fn a_recording_and_a_machine_file_open() {
     let Opened::Recording(recording) = opened("recording.json") else { panic!("not a recording") };
     assert_eq!(recording.scenario.title.as_deref(), Some("Recorded"));
-    assert!(["server", "cruncher"].iter().all(|&name| recording.lanes[name].spans().count() > 2));
+    assert!(
+        ["server", "cruncher"]
+            .iter()
+            .all(|&name| recording.logs[name].lane(recording.end).spans().count() > 2)
+    );
 
     let Opened::Machine(scenario) = opened("machine.json") else { panic!("not a machine") };
     let costs = |machine: &Value| machine["costs"].as_object().unwrap().len();

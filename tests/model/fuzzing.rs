@@ -113,7 +113,7 @@ fn check_file(bytes: &[u8]) {
     match open(bytes, &presets::find("convoy").unwrap()) {
         Ok(Opened::Scenario(scenario) | Opened::Machine(scenario)) => drop(show(scenario)),
         Ok(Opened::Recording(recording)) => {
-            for lane in recording.lanes.values() {
+            for lane in recording.logs.values().map(|log| log.lane(recording.end)) {
                 assert!(lane.spans().is_sorted_by_key(|span| span.start));
             }
             comparison::compare(&recording.scenario, &show(recording.scenario.clone()), &recording);

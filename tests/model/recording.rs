@@ -38,7 +38,7 @@ fn lanes_are_as_long_as_the_logged_run_and_not_the_measured_one() {
     let mut trace = trace();
     trace["otherData"]["gilscope"]["recorded_ms"] = json!(6.5);
     let recording = read(trace.to_string().as_bytes()).unwrap();
-    assert_eq!(recording.lanes["w"].spans().last().unwrap().end, 6_500_000);
+    assert_eq!(recording.logs["w"].lane(recording.end).spans().last().unwrap().end, 6_500_000);
     assert_eq!(recording.result["elapsed_ms"], 4.0);
 }
 
@@ -46,11 +46,34 @@ fn lanes_are_as_long_as_the_logged_run_and_not_the_measured_one() {
 fn a_recording_has_its_scenario_and_a_lane_for_each_thread() {
     let recording = read(trace().to_string().as_bytes()).unwrap();
     assert_eq!(recording.scenario, scenario(&config()));
-    let spans: Vec<_> =
-        recording.lanes["w"].spans().map(|span| (Activity::ALL[span.class], span.end)).collect();
+    let spans: Vec<_> = recording.logs["w"]
+        .lane(recording.end)
+        .spans()
+        .map(|span| (Activity::ALL[span.class], span.end))
+        .collect();
     assert_eq!(
         spans,
         [(Activity::Python, 1_000_000), (Activity::Inferred, 2_000_000), (Activity::Python, 4_000_000)]
+    );
+}
+
+#[test]
+fn spans_may_have_gaps_fractions_and_any_layout() {
+    let cats = ["python", "native_held", "io_held", "inferred", "native", "io", "lock", "peer", "unrecorded"];
+    let mut trace = trace();
+    let events = trace["traceEvents"].as_array_mut().unwrap();
+    events.truncate(2);
+    let mut expected = Vec::new();
+    for (index, cat) in cats.into_iter().enumerate() {
+        events.push(json!({"dur": 1.5, "ts": 2 * index, "id": [{}], "cat": cat, "args": null, "tid": 7}));
+        let start = 2_000 * index as u64;
+        expected.extend([(Activity::ALL[index], start), (Activity::Absent, start + 1_500)]);
+    }
+    let recording = read(format!("\u{feff}{trace:#}\n").replace('\n', "\r\n").as_bytes()).unwrap();
+    let lane = recording.logs["w"].lane(recording.end);
+    assert_eq!(
+        lane.spans().map(|span| (Activity::ALL[span.class], span.start)).collect::<Vec<_>>(),
+        expected
     );
 }
 
@@ -84,7 +107,11 @@ fn a_recording_cut_anywhere_is_called_truncated() {
 #[test]
 fn each_other_fault_has_its_own_message() {
     let changed = |about| with(&trace(), json!({"otherData": {"gilscope": about}})).to_string();
+    let crowd: Vec<_> = (0..5_000).map(|tid| json!({"tid": tid})).collect();
     for (text, words) in [
+        (with(&trace(), json!({"traceEvents": crowd})).to_string(), "more threads than a scenario can"),
+        (format!("{} x", trace()), "it is not JSON"),
+        ("[1, 2]".to_owned(), "JSON of some other kind"),
         (String::new(), "is empty"),
         ("PK\u{3}\u{4}".to_owned(), "not a gilscope recording: it is not JSON"),
         (r#"{"name": "x"}"#.to_owned(), "JSON of some other kind"),

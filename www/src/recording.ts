@@ -6,9 +6,22 @@ import type { Comparison, Diagnostic, ErrorRow, Sheet, Story } from "#types";
 import { Recorded } from "#wasm";
 import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
-import { check_file_size, loadExtras, OpenedFile } from "./extras.ts";
+import { IncomingFile, loadExtras, type OpenedFile } from "./extras.ts";
 import { faultsIn, faultText } from "./faults.ts";
 import { readJson, readLink } from "./model.ts";
+
+async function read(source: File, currentScenario: () => string): Promise<OpenedFile> {
+  await loadExtras();
+  const incoming = new IncomingFile(source.size);
+  try {
+    const reader = source.stream().getReader();
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read())
+      incoming.append(piece.value);
+    return incoming.open(currentScenario());
+  } finally {
+    incoming.free();
+  }
+}
 
 @customElement("gil-recording")
 export class Recording extends Part {
@@ -16,10 +29,10 @@ export class Recording extends Part {
   /** A new one means that there is a new result to compare with. */
   @property({ attribute: false }) story?: Story;
   @property({ attribute: false }) chart?: Chart;
+  @state() private shown?: { file: OpenedFile; picture: Recorded; heading: string };
   @state() private comparison?: Comparison;
   @state() private notice?: { title: string; faults: Diagnostic[] };
   @query("canvas") private canvas!: HTMLCanvasElement;
-  private shown?: { file: OpenedFile; picture: Recorded };
   private comeIntoView = false;
 
   protected override firstUpdated(): void {
@@ -41,9 +54,7 @@ export class Recording extends Part {
   }
 
   private async openOne(source: File): Promise<void> {
-    await loadExtras();
-    check_file_size(source.size);
-    const file = new OpenedFile(new Uint8Array(await source.arrayBuffer()), this.sheet.json);
+    const file = await read(source, () => this.sheet.json);
     const [kind, { sheet }] = [file.kind(), readJson(file.scenario())];
     const title = `The scenario now runs on the machine in ${source.name}, with its cores and its costs.`;
     this.notice = kind === "machine" ? { title, faults: [] } : undefined;
@@ -56,11 +67,8 @@ export class Recording extends Part {
 
   private show(file: OpenedFile): void {
     const picture = new Recorded(this.canvas, file.end(), file.has_gil());
-    for (const lane of file.lanes()) {
-      picture.add_lane(lane.name, lane.spans);
-      lane.free();
-    }
-    this.shown = { file, picture };
+    for (const name of file.thread_names()) picture.add_lane(name, file.take_log(name));
+    this.shown = { file, picture, heading: file.heading() };
     this.chart?.playground.reach(file.end());
     this.chart?.addEventListener("drawn", this.draw);
   }
@@ -85,8 +93,9 @@ export class Recording extends Part {
 
   protected override updated(): void {
     this.draw();
-    if (!this.comeIntoView || !(this.notice || this.comparison)) return;
-    this.comeIntoView = false;
+    if (!this.comeIntoView || !(this.notice || this.shown)) return;
+    // The run's sentence and figures, when they come, push the recording down again.
+    this.comeIntoView = !(this.notice || this.comparison);
     (this.querySelector(".notice") ?? this.canvas).scrollIntoView({ block: "nearest" });
   }
 
@@ -123,14 +132,14 @@ export class Recording extends Part {
   }
 
   protected override render(): TemplateResult {
-    const { comparison, notice } = this;
+    const { shown, comparison, notice } = this;
     return html`
       ${notice ? this.renderNotice(notice) : nothing}
-      <section class="card" aria-label="Recording" ?hidden=${!comparison}>
-        <div class="bar"><h2 class="heading">${comparison?.heading}</h2>
+      <section class="card" aria-label="Recording" ?hidden=${!shown}>
+        <div class="bar"><h2 class="heading">${shown?.heading}</h2>
           <button type="button" @click=${this.close}>Remove</button></div>
         <canvas role="img" aria-label="Timeline of each real thread, over the same time as the chart above"></canvas>
-        ${comparison ? this.renderTable(comparison) : nothing}
+        ${comparison ? this.renderTable(comparison) : html`<p class="help">Its figures follow when the simulation ends.</p>`}
       </section>`;
   }
 }

@@ -20,7 +20,6 @@ pub struct Figure {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Comparison {
-    pub heading: String,
     /// The recorded scenario's link, if the simulated one differs from it.
     pub other_scenario: Option<String>,
     pub warnings: Vec<String>,
@@ -50,10 +49,19 @@ impl Figure {
     }
 }
 
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or("unknown").to_owned()
+}
+
+pub fn heading(Recording { result, .. }: &Recording) -> String {
+    let cores = result["cores"].as_u64().unwrap_or(0);
+    let plural = if cores == 1 { "" } else { "s" };
+    format!("Measured on real Python {}, with {cores} core{plural}", text(&result["python"]))
+}
+
 /// `simulated` is the scenario's result, as JSON.
 pub fn compare(scenario: &Scenario, simulated: &Value, recording: &Recording) -> Comparison {
     let real = &recording.result;
-    let text = |value: &Value| value.as_str().unwrap_or("unknown").to_owned();
     let ending = ErrorRow {
         label: "How it ended".to_owned(),
         predicted: text(&simulated["outcome"]),
@@ -77,10 +85,7 @@ pub fn compare(scenario: &Scenario, simulated: &Value, recording: &Recording) ->
             is_far_off,
         }
     });
-    let cores = real["cores"].as_u64().unwrap_or(0);
-    let plural = if cores == 1 { "" } else { "s" };
     Comparison {
-        heading: format!("Measured on real Python {}, with {cores} core{plural}", text(&real["python"])),
         other_scenario: (*scenario != recording.scenario).then(|| link::encode(&recording.scenario)),
         warnings: real["warnings"].as_array().into_iter().flatten().map(text).collect(),
         rows: std::iter::once(ending).chain(rows).collect(),

@@ -39,7 +39,7 @@ pub fn open(bytes: &[u8], current: &Scenario) -> Result<Opened, Diagnostics> {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(limits::TEXT_BYTES)]).replace('\0', "");
     let is_key =
         |after: &str| after.trim_start_matches(['"', '\'', '“', '”', '’', ' ', '\t']).starts_with(':');
-    let has = |key: &str| start.split(key).skip(1).any(is_key) && !start.contains("\"traceEvents\"");
+    let has = |key: &str| !start.contains("\"traceEvents\"") && start.split(key).skip(1).any(is_key);
     if has("threads") || has("steps") {
         if bytes.len() > limits::TEXT_BYTES {
             return Err(too_long());

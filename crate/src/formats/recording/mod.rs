@@ -1,21 +1,23 @@
 //! Reads the trace that a generated script saves: what each real thread did, and the run's figures.
 
+mod log;
+mod trace;
+
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde_json::Value;
 
+pub use self::log::Log;
+use self::trace::{Fault, Trace};
 use crate::scenario::{Diagnostics, Scenario, limits, link};
 use crate::time::{MICROSECOND, Nanos, three_digits};
-use crate::timeline::Lane;
 
 pub const MOST_BYTES: u64 = 200_000_000;
 const VERSION: u64 = 1;
 const UTF_16_STARTS: [&[u8]; 4] = [b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{"];
 
-/// A span's `cat`, and its class in a [`Lane`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+/// A span's `cat`, and its class in a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     Python,
     NativeHeld,
@@ -28,8 +30,6 @@ pub enum Activity {
     Peer,
     /// The thread's log was full.
     Unrecorded,
-    #[default]
-    #[serde(other)]
     Absent,
 }
 
@@ -46,6 +46,21 @@ impl Activity {
         Self::Unrecorded,
         Self::Absent,
     ];
+
+    fn named(cat: &[u8]) -> Self {
+        match cat {
+            b"python" => Self::Python,
+            b"native_held" => Self::NativeHeld,
+            b"io_held" => Self::IoHeld,
+            b"inferred" => Self::Inferred,
+            b"native" => Self::Native,
+            b"io" => Self::Io,
+            b"lock" => Self::Lock,
+            b"peer" => Self::Peer,
+            b"unrecorded" => Self::Unrecorded,
+            _ => Self::Absent,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -53,8 +68,8 @@ pub struct Recording {
     pub scenario: Scenario,
     /// The measured figures, shaped like a result, with `python`, `cores` and `warnings` besides.
     pub result: Value,
-    /// Each thread's lane, by its name.
-    pub lanes: BTreeMap<String, Lane>,
+    /// Each thread's log, by its name.
+    pub logs: BTreeMap<String, Log>,
     pub end: Nanos,
 }
 
@@ -62,30 +77,6 @@ impl Recording {
     pub fn has_gil(&self) -> bool {
         !self.result["python"].as_str().is_some_and(|version| version.ends_with('t'))
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Trace {
-    trace_events: Vec<Event>,
-    #[serde(default)]
-    other_data: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Event {
-    tid: u32,
-    cat: Activity,
-    ts: f64,
-    dur: f64,
-    args: Option<Box<Named>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Named {
-    name: String,
 }
 
 /// Lets a file be refused before it is read.
@@ -106,20 +97,19 @@ fn foreign(what: &str) -> Diagnostics {
 pub fn read(bytes: &[u8]) -> Result<Recording, Diagnostics> {
     check_size(bytes.len() as u64)?;
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let Trace { trace_events, mut other_data } =
-        serde_json::from_slice(bytes).map_err(|error| match error {
-            _ if bytes.is_empty() => {
-                Diagnostics::of("The file is empty. Run the script again, and let it finish.")
-            }
-            _ if UTF_16_STARTS.iter().any(|start| bytes.starts_with(start)) => {
-                Diagnostics::of("The file looks like UTF-16. Save it as UTF-8.")
-            }
-            _ if error.is_eof() => Diagnostics::of(
-                "The file is truncated: it stops part of the way through. Copy it or record it again.",
-            ),
-            _ if error.is_data() => foreign("it is JSON of some other kind"),
-            _ => foreign("it is not JSON"),
-        })?;
+    let Trace { threads, mut other_data } = trace::read(bytes).map_err(|fault| match fault {
+        _ if bytes.is_empty() => {
+            Diagnostics::of("The file is empty. Run the script again, and let it finish.")
+        }
+        _ if UTF_16_STARTS.iter().any(|start| bytes.starts_with(start)) => {
+            Diagnostics::of("The file looks like UTF-16. Save it as UTF-8.")
+        }
+        Fault::Truncated => Diagnostics::of(
+            "The file is truncated: it stops part of the way through. Copy it or record it again.",
+        ),
+        Fault::OtherJson => foreign("it is JSON of some other kind"),
+        Fault::NotJson => foreign("it is not JSON"),
+    })?;
     if other_data.get(super::trace::SIMULATED).is_some() {
         return Err(foreign("it is a trace of a simulated run, for Perfetto"));
     }
@@ -136,34 +126,14 @@ pub fn read(bytes: &[u8]) -> Result<Recording, Diagnostics> {
     };
     let scenario = link::decode(link)
         .map_err(|faults| Diagnostics::of(format!("The recording's scenario cannot be read. {faults}")))?;
+    if threads.len() > limits::THREADS as usize {
+        return Err(foreign("it has more threads than a scenario can"));
+    }
     let end = nanos(about["recorded_ms"].as_f64().unwrap_or(elapsed_ms) * 1_000.0);
-    Ok(Recording { scenario, result: about["result"].take(), lanes: lanes(trace_events, end)?, end })
+    Ok(Recording { scenario, result: about["result"].take(), logs: threads.into_values().collect(), end })
 }
 
 fn nanos(microseconds: f64) -> Nanos {
-    ((microseconds * MICROSECOND as f64).round() as Nanos).min(limits::TIME)
-}
-
-fn lanes(events: Vec<Event>, end: Nanos) -> Result<BTreeMap<String, Lane>, Diagnostics> {
-    let mut threads: BTreeMap<u32, (String, Lane, Nanos)> = BTreeMap::new();
-    for Event { tid, cat, ts, dur, args } in events {
-        let (name, lane, reached) =
-            threads.entry(tid).or_insert_with(|| (String::new(), Lane::new(Activity::Absent as usize, 0), 0));
-        if let Some(args) = args {
-            // A thread's own name comes after its process's.
-            *name = args.name;
-        } else if nanos(ts + dur) > nanos(ts).max(*reached) {
-            lane.push(nanos(ts).max(*reached), cat as usize, 0);
-            *reached = nanos(ts + dur);
-            lane.push(*reached, Activity::Absent as usize, 0);
-        }
-        if threads.len() > limits::THREADS as usize {
-            return Err(foreign("it has more threads than a scenario can"));
-        }
-    }
-    let finish = |(name, mut lane, _): (String, Lane, Nanos)| {
-        lane.extend_to(end);
-        (name, lane)
-    };
-    Ok(threads.into_values().map(finish).collect())
+    // Wasm has no instruction for `round`.
+    ((microseconds * MICROSECOND as f64).round_ties_even() as Nanos).min(limits::TIME)
 }
