@@ -1,6 +1,8 @@
 /** Times the page's chart: panning and zooming, the memory of a span, and how long input is kept waiting. */
 import { linkTo } from "./links.js";
+import { worker } from "./scenarios.js";
 import { mean, median, rounded } from "./statistics.js";
+import { follow } from "./tasks.js";
 
 const ROUNDS = 5;
 const SMALL = 10_000;
@@ -8,11 +10,6 @@ const LARGE = 10_000_000;
 
 const sleeper = { name: "sleeper", repeat: "forever", steps: [{ python: "5us" }, { io: "1ms" }] };
 const cruncher = { name: "cruncher", repeat: "forever", steps: [{ python: "1s" }] };
-const worker = {
-  name: "worker",
-  repeat: "forever",
-  steps: [{ python: "20us" }, { io: { exponential: "50ms" } }],
-};
 
 /** Each is run for as long as it takes to store a given number of spans. */
 export const chartCases = [
@@ -34,28 +31,15 @@ export const chartCases = [
  * @param {number} seconds
  * @returns {Promise<{ spans: number, bytes: number, longestTask: number }>}
  */
-function load(page, scenario, seconds) {
-  const lasting = { ...scenario, duration: `${Math.ceil(seconds * 1e6)}us` };
-  return page.evaluate(async (link) => {
-    const chart = /** @type {any} */ (document.querySelector("gil-chart"));
-    // A message waits its turn behind each task as input would, and shows tasks too short for a long-task observer.
-    const probe = new MessageChannel();
-    let [longestTask, last] = [0, performance.now()];
-    probe.port1.onmessage = () => {
-      longestTask = Math.max(longestTask, performance.now() - last);
-      last = performance.now();
-      probe.port2.postMessage(null);
-    };
-    probe.port2.postMessage(null);
-    location.hash = link;
-    await new Promise((done) =>
-      chart.addEventListener("story", (/** @type {CustomEvent} */ event) => event.detail.over && done(null)),
-    );
-    await new Promise((done) => setTimeout(done, 300));
-    probe.port1.close();
-    const [spans, bytes] = chart.playground.storage();
-    return { spans, bytes, longestTask };
-  }, linkTo(lasting));
+async function load(page, scenario, seconds) {
+  const { longestTask } = await follow(
+    page,
+    linkTo({ ...scenario, duration: `${Math.ceil(seconds * 1e6)}us` }),
+  );
+  const [spans, bytes] = await page
+    .locator("gil-chart")
+    .evaluate((/** @type {any} */ chart) => [...chart.playground.storage()]);
+  return { spans, bytes, longestTask };
 }
 
 /**

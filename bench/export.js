@@ -1,15 +1,21 @@
-/** Times each export format, in the CLI and from the page's menu, on a short run and on one near the limit. */
+/** Times each export format, in the CLI and from the page's menu, on a short run, one near the limit and a crowded one. */
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { root } from "../tools/toolchain.js";
 import { linkTo } from "./links.js";
-import { median, rounded } from "./statistics.js";
+import { crowd } from "./scenarios.js";
+import { medianMs, rounded } from "./statistics.js";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const counter = { name: "counter", count: 2, repeat: "forever", steps: [{ python: "1ms" }] };
-/** About 10,000 spans, and about 900,000. */
-const DURATIONS = { small: "30ms", large: "2.6s" };
+const battle = { interpreter: { python: "2.7" }, threads: [counter] };
+/** The first two have about 10,000 spans, and about 900,000. */
+const SIZES = {
+  small: { ...battle, duration: "30ms" },
+  large: { ...battle, duration: "2.6s" },
+  "1,000 threads on 64 cores": crowd,
+};
 /** Each format's item in the menu. */
 const ITEMS = {
   svg: "SVG",
@@ -20,23 +26,11 @@ const ITEMS = {
 };
 
 export const exportCases = Object.entries(ITEMS).flatMap(([format, item]) =>
-  Object.entries(DURATIONS).map(([size, duration]) => {
-    const scenario = { duration, interpreter: { python: "2.7" }, threads: [counter] };
+  Object.entries(SIZES).map(([size, scenario]) => {
     const link = `${linkTo(scenario)}&view=all`;
     return { name: `export ${format}, ${size}`, format, item, link };
   }),
 );
-
-/** @param {() => unknown} work */
-async function medianMs(work) {
-  const times = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return rounded(median(times));
-}
 
 /**
  * @param {import("@playwright/test").Browser} browser
@@ -53,9 +47,9 @@ export async function measureExport(browser, url, cli, { format, item, link }) {
     (await Promise.all([page.waitForEvent("download"), button.dispatchEvent("click")]))[0];
   // The first export also fetches the second module.
   const { size } = fs.statSync(await (await save()).path());
-  const inPage = await medianMs(save);
+  const inPage = await medianMs(ROUNDS, save);
   await page.close();
   const args = ["export", link, "--format", format, "-o", path.join(root, "target/bench-export")];
-  const native = format !== "png" && { "CLI ms": await medianMs(() => execFileSync(cli, args)) };
+  const native = format !== "png" && { "CLI ms": await medianMs(ROUNDS, () => execFileSync(cli, args)) };
   return { KB: rounded(size / 1000), "page ms": inPage, ...native };
 }

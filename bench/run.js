@@ -8,7 +8,9 @@ import { cases } from "./cases.js";
 import { chartCases, measureChart } from "./chart.js";
 import { controlCases, measureControl, measureSweep, sweepCases } from "./explore.js";
 import { exportCases, measureExport } from "./export.js";
-import { measureOpening, measureRecording, openingCases } from "./opening.js";
+import { featureCases } from "./features.js";
+import { heavyCases, measureHeavyLink, measureOpening, openingCases } from "./opening.js";
+import { measureRecording, recordingCases } from "./recording.js";
 import { growthCases, measureAgainstSimpy, measureGrowth } from "./simulation.js";
 
 /** @type {string | undefined} */
@@ -25,12 +27,14 @@ const table = (all, measure) => all.map((each) => ({ name: each.name, measure: (
 const tables = [
   table(cases, (each) => measureAgainstSimpy(browser, url, cli(), each)),
   table(growthCases, ({ sizes }) => measureGrowth(browser, url, cli(), sizes)),
+  table(featureCases, ({ job, measure }) => measure(job, { browser, url, cli })),
   table(chartCases, ({ scenario }) => measureChart(browser, url, scenario)),
   table(controlCases, ({ scenario }) => measureControl(browser, url, scenario)),
   table(sweepCases, ({ vary }) => measureSweep(browser, url, vary)),
   table(exportCases, (each) => measureExport(browser, url, cli(), each)),
   table(openingCases, ({ address }) => measureOpening(browser, url + address)),
-  table([{ name: "recording, 1,000,000 spans" }], () => measureRecording(browser, url)),
+  table(heavyCases, ({ link }) => measureHeavyLink(browser, url, link)),
+  table(recordingCases, (each) => measureRecording(browser, url, each)),
 ];
 
 const chosen = tables.map((rows) => rows.filter(({ name }) => name.includes(process.argv[2] ?? "")));

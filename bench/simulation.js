@@ -33,7 +33,7 @@ function timeNative(cli, scenario) {
  * @param {string} scenario
  * @returns {Promise<{ ms: number, events: number }>}
  */
-function timeWasm(page, scenario) {
+export function timeWasm(page, scenario) {
   return page.evaluate(async (scenario) => {
     const { init, run_scenario } = await import(new URL("gilscope.js", location.href).href);
     await init();
@@ -49,7 +49,7 @@ function timeWasm(page, scenario) {
  * @param {import("@playwright/test").Browser} browser
  * @param {string} url
  */
-async function blankPage(browser, url) {
+export async function blankPage(browser, url) {
   const page = await browser.newPage();
   await page.goto(`${url}blank.html`);
   // A new tab keeps the cores busy for a moment, which would count against the first call.

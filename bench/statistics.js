@@ -6,3 +6,17 @@ export const mean = (times) => times.reduce((sum, time) => sum + time) / times.l
 
 /** @param {number} number */
 export const rounded = (number) => Number(number.toPrecision(3));
+
+/**
+ * @param {number} rounds
+ * @param {() => unknown} work
+ */
+export async function medianMs(rounds, work) {
+  const times = [];
+  for (let round = 0; round < rounds; round++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return rounded(median(times));
+}

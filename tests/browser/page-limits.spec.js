@@ -1,7 +1,7 @@
 import { deflateRawSync } from "node:zlib";
 import { expect } from "@playwright/test";
+import { HEAVY, heavyLink } from "../../bench/heavy-links.js";
 import { button, openEditor } from "./editor-helpers.js";
-import { HEAVY, heavyLink } from "./heavy-links.js";
 import { CONVOY } from "./host-helpers.js";
 import { linkTo, open, scenarioIn, test, watchMemory } from "./page-helpers.js";
 

@@ -1,13 +1,17 @@
 /** The worst that a stranger's link can hold within the limits. */
-import { linkTo } from "./page-helpers.js";
+import { linkTo } from "./links.js";
 
+/** @type {<Item>(count: number, make: (index: number) => Item) => Item[]} */
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+/** @type {(name: string, steps: object[], more?: object) => object} */
 const forever = (name, steps, more) => ({ name, repeat: "forever", steps, ...more });
 const busy = [{ python: "1ms" }, { io: "10us" }];
+/** @type {(depth: number, steps: object[]) => object[]} */
 const nested = (depth, steps) => (depth ? [{ repeat: 1e15, steps: nested(depth - 1, steps) }] : steps);
 const machine = { cores: 256 };
 const clients = many(256, (index) => ({ name: `c${index}`, count: 100_000 }));
 
+/** @type {Record<string, object>} */
 export const HEAVY = {
   "4,096 threads on 256 cores": { machine, threads: [forever("t", busy, { count: 4096 })] },
   "4,096 groups": { machine, threads: many(4096, (index) => forever(`g${index}`, busy)) },
@@ -45,4 +49,5 @@ export const HEAVY = {
   },
 };
 
+/** @type {(name: string, more?: object) => string} */
 export const heavyLink = (name, more) => linkTo({ duration: "3600s", ...HEAVY[name], ...more });
