@@ -20,7 +20,7 @@ const service = {
 const SIZES = [
   { size: "2 s of a service", scenario: service, seconds: 2 },
   { size: "20 s of it", scenario: service, seconds: 20 },
-  { size: "1,000 threads on 64 cores", scenario: crowd, seconds: 1 },
+  { size: "1,000 threads on 64 cores", scenario: crowd, seconds: 0.2 },
 ];
 
 /**

@@ -40,9 +40,8 @@ pub fn all_clear(run: &Inquest, found: &[Finding]) -> Option<Finding> {
 /// An object that two threads of one process touch, and they do nothing else.
 fn shared_object(run: Case<'_>) -> Option<&String> {
     let mut users_by_process: SmallMap<&str, BTreeMap<&str, usize>> = SmallMap::default();
-    let only_touches =
-        |&thread: &usize| run.actions(thread).all(|action| matches!(action.key(), "touch" | "repeat"));
-    run.python_threads().filter(only_touches).find_map(|thread| {
+    let does_more = run.having(&|action| !matches!(action.key(), "touch" | "repeat"));
+    run.python_threads().filter(|&thread| !does_more(thread)).find_map(|thread| {
         let users = users_by_process.entry(&run.report.threads[thread].process);
         run.actions(thread)
             .flat_map(Action::names)
@@ -60,8 +59,7 @@ fn slowest_start(run: Case<'_>) -> Option<(&String, Nanos)> {
 fn tell_gil(run: Case) -> Sentence {
     let (interpreter, threads) = (&run.scenario.interpreter, || run.python_reports());
     let longest = threads().map(|thread| share([thread], gil_wait)).fold(0.0, f64::max);
-    let calls_native =
-        run.python_threads().any(|thread| run.actions(thread).any(|action| action.key() == "native"));
+    let calls_native = run.python_threads().any(run.having(&|action| action.key() == "native"));
     let released = share(threads(), |thread| thread.state_ms.running);
     let processes = set_of(threads().map(|thread| &*thread.process));
     match (run.report.gils.len(), threads().count()) {

@@ -53,6 +53,13 @@ impl<'a> Case<'a> {
         steps.map(|step| &step.action)
     }
 
+    /// Tells whether a thread has such a step. Each group's steps, which may be very many, are read only once.
+    pub fn having(self, wanted: &dyn Fn(&Action) -> bool) -> impl Fn(usize) -> bool + use<'a> {
+        let has = |group| self.scenario.steps_of(group).any(|step| wanted(&step.action));
+        let groups: Vec<bool> = self.scenario.threads.iter().map(has).collect();
+        move |thread| self.group_index(thread).is_some_and(|group| groups[group])
+    }
+
     pub fn name(self, thread: usize) -> &'a str {
         &self.report.threads[thread].name
     }

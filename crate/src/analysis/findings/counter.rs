@@ -49,10 +49,11 @@ fn adds(action: &Action) -> Option<Statement> {
 
 fn find(run: Case) -> Option<Counter> {
     run.report.counters.first()?;
-    let statements = |thread| run.actions(thread).filter_map(adds);
-    let adders: Vec<_> = run.python_threads().filter(|&thread| statements(thread).next().is_some()).collect();
+    let is_adder = run.having(&|action| adds(action).is_some());
+    let adders: Vec<_> = run.python_threads().filter(|&thread| is_adder(thread)).collect();
     let racy = |statement: &Statement| can_switch_in_window(*statement, run.scenario.interpreter.python);
-    let statement = adders.iter().flat_map(|&thread| statements(thread)).max_by_key(racy)?;
+    let actions = run.groups().flat_map(|group| run.actions(run.members(group).start));
+    let statement = actions.filter_map(adds).max_by_key(racy)?;
     Some(Counter { adders, statement })
 }
 

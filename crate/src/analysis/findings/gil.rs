@@ -2,6 +2,7 @@
 
 use super::inquest::{Inquest, Victim};
 use super::measures::{counted, gil_hold, gil_wait, millis, percent, share};
+use super::rivals::TopRivals;
 use super::{Finding, Kind, Severity, has};
 use crate::analysis::Fate;
 use crate::analysis::sentence::{Sentence, name, say};
@@ -51,7 +52,7 @@ pub fn battle(run: &Inquest, found: &[Finding]) -> Option<Finding> {
 }
 
 fn long_caller(run: &Inquest, waiter: usize) -> Option<usize> {
-    run.top_rival(waiter, &|rival| to_millis(run.losses[rival].in_long_calls))
+    TopRivals::by(**run, &|rival| to_millis(run.losses[rival].in_long_calls)).of(**run, waiter)
 }
 
 pub fn long_hold(run: &Inquest, _: &[Finding]) -> Option<Finding> {

@@ -1,6 +1,7 @@
 //! Everything that findings are decided from, and the steps that most of them share.
 
 use super::measures::{active_time, from_millis, gil_hold, gil_wait, greatest, percent, run_time, share};
+use super::rivals::TopRivals;
 use super::{About, Case, Cost, Finding, Kind, NOTABLE_WAIT, Place, Severity};
 use crate::analysis::ThreadReport;
 use crate::analysis::backlog::Pool;
@@ -16,6 +17,7 @@ pub struct Inquest<'a> {
     pub pools: Vec<Pool>,
     /// What each thread was doing when the run ended, and since when.
     pub at_end: Vec<(ThreadState, Stretch)>,
+    holders: TopRivals,
 }
 
 impl<'a> std::ops::Deref for Inquest<'a> {
@@ -43,7 +45,8 @@ impl<'a> Inquest<'a> {
         pools: Vec<Pool>,
         at_end: Vec<(ThreadState, Stretch)>,
     ) -> Self {
-        Self { case, losses, pools, at_end }
+        let holders = TopRivals::by(case, &|thread| gil_hold(&case.report.threads[thread]));
+        Self { case, losses, pools, at_end, holders }
     }
 
     pub fn end(&self) -> Nanos {
@@ -88,13 +91,8 @@ impl<'a> Inquest<'a> {
             || self.outweighs_work(victim) && self.losses[victim.thread][cause].longest >= MILLISECOND
     }
 
-    /// The rival that measures most, if any measures anything.
-    pub fn top_rival(&self, thread: usize, measure: &dyn Fn(usize) -> f64) -> Option<usize> {
-        greatest(self.rivals(thread), measure).filter(|&rival| measure(rival) > 0.0)
-    }
-
     pub fn main_holder(&self, thread: usize) -> Option<usize> {
-        self.top_rival(thread, &|rival| gil_hold(self.thread(rival)))
+        self.holders.of(self.case, thread)
     }
 
     pub fn tell_gil_wait(&self, thread: usize) -> Sentence {

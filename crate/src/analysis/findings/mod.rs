@@ -12,6 +12,7 @@ mod lessons;
 mod locks;
 pub mod measures;
 mod priority;
+mod rivals;
 mod service;
 mod stalls;
 

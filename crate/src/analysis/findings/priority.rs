@@ -2,6 +2,7 @@
 
 use super::inquest::{Inquest, Victim, instant};
 use super::measures::{active_time, counted, gil_hold, greatest, millis, percent, run_time, share};
+use super::rivals::TopRivals;
 use super::{Finding, Kind, NOTABLE_WAIT, Severity, gil};
 use crate::analysis::sentence::{Sentence, name, say};
 use crate::analysis::waits::{Cause, QUEUED};
@@ -36,7 +37,8 @@ fn usurper(run: &Inquest, waiter: usize, holder: usize, needs_gil: bool) -> Opti
 }
 
 fn stalled_holder(run: &Inquest) -> Option<Finding> {
-    let holder_of = |waiter| run.top_rival(waiter, &|rival| run.thread(rival).state_ms.holding_no_core);
+    let stalled = TopRivals::by(**run, &|rival| run.thread(rival).state_ms.holding_no_core);
+    let holder_of = |waiter| stalled.of(**run, waiter);
     let victim = run.worst(&|thread| run.lost(thread, Cause::StalledHolder), &|victim| {
         run.is_felt(victim, Cause::StalledHolder)
             && victim.lost_ms

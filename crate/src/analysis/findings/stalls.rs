@@ -138,6 +138,7 @@ fn stuck_thread(run: &Inquest, found: &[Finding]) -> Option<Finding> {
             |finding: &Finding| run.group_index(finding.about.thread) == run.group_index(thread);
         found.iter().any(|finding| finding.cost.lost_ms > 0.0 && is_about_it(finding))
     };
+    let joins = run.having(&|action| matches!(action, Action::Join(_)));
     let stuck_for = |thread: usize| {
         let ((state, wait), report) = (run.at_end[thread], run.thread(thread));
         let length = to_millis(wait.length);
@@ -146,10 +147,7 @@ fn stuck_thread(run: &Inquest, found: &[Finding]) -> Option<Finding> {
                 wait.length >= STARVED || length >= NOTABLE_WAIT * run.report.elapsed_ms
             }
             // Waiting for the end of other threads is all that some threads are for.
-            BlockedPeer => {
-                length >= SHUT_OUT * report.lifetime_ms
-                    && !run.actions(thread).any(|action| matches!(action, Action::Join(_)))
-            }
+            BlockedPeer => length >= SHUT_OUT * report.lifetime_ms && !joins(thread),
             _ => false,
         };
         if is_long && !is_told(thread) { length } else { 0.0 }
