@@ -77,6 +77,30 @@ fn spans_may_have_gaps_fractions_and_any_layout() {
     );
 }
 
+/// The reader remembers how recent events began. Those that begin with their time have nothing to remember.
+#[test]
+fn the_order_of_an_events_keys_changes_nothing() {
+    let logs = |keys: [&str; 4]| {
+        let mut trace = trace();
+        let events = trace["traceEvents"].as_array_mut().unwrap();
+        events.push(json!({"tid": 70, "args": {"name": "x"}, "ts": 0}));
+        events.push(json!({"tid": 70, "args": {"name": "x"}, "ts": 0, "cat": "io", "dur": 5}));
+        events.extend((0..500).map(|n| {
+            let (tid, cat) =
+                ([7, 70, 7][n % 3], ["io", "io_held", "native", "native_held", "lock"][n * n % 5]);
+            let event = json!({"tid": tid, "cat": cat, "ts": 20_000 + 10 * n, "dur": 1 + n / 50});
+            Value::from_iter(keys.map(|key| (key, event[key].clone())))
+        }));
+        let logs = read(trace.to_string().as_bytes()).unwrap().logs;
+        logs.into_iter().map(|(name, log)| (name, log.0)).collect::<Vec<_>>()
+    };
+    let expected = logs(["ts", "dur", "tid", "cat"]);
+    assert!(expected.len() == 2 && expected.iter().all(|(_, log)| log.len() > 200));
+    for keys in [["tid", "cat", "ts", "dur"], ["cat", "ts", "tid", "dur"], ["dur", "tid", "cat", "ts"]] {
+        assert_eq!(logs(keys), expected, "{keys:?}");
+    }
+}
+
 #[test]
 fn errors_are_relative_to_what_was_measured() {
     let recording = read(trace().to_string().as_bytes()).unwrap();

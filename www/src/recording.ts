@@ -37,6 +37,10 @@ export class Recording extends Part {
 
   protected override firstUpdated(): void {
     this.whenRemoved(() => this.free());
+    // The second module can load while a file is still in the air. Opening the file reports any failure.
+    const prepare = ({ dataTransfer }: DragEvent): unknown =>
+      dataTransfer?.types.includes("Files") && loadExtras().catch(() => {});
+    addEventListener("dragenter", prepare, { signal: this.removal });
   }
 
   /** Takes files in the order given, and stops at one that it cannot open. */

@@ -42,8 +42,28 @@ struct Named {
     name: String,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Trace, Fault> {
-    let (mut json, mut trace, mut has_events) = (Jiter::new(bytes), Trace::default(), false);
+#[derive(Clone, Copy)]
+struct Event {
+    thread: u32,
+    activity: Activity,
+    start: f64,
+    length: f64,
+}
+
+const BLANK: Event = Event { thread: 0, activity: Activity::Absent, start: 0.0, length: 0.0 };
+/// About as many kinds of step as one thread has.
+const HEADS_KEPT: usize = 8;
+
+#[derive(Default)]
+struct Reader<'a> {
+    trace: Trace,
+    /// The text of recent events as far as `"ts":`, and what it said. A thread repeats a few of these
+    /// over and over, and they are most of the file, so each is parsed only once.
+    heads: Vec<(&'a [u8], Event)>,
+}
+
+pub fn read(mut text: &[u8]) -> Result<Trace, Fault> {
+    let (mut json, mut reader, mut has_events) = (Jiter::new(text), Reader::default(), false);
     let mut key = json.next_object_bytes()?;
     while let Some(name) = key {
         match name {
@@ -51,47 +71,65 @@ pub fn read(bytes: &[u8]) -> Result<Trace, Fault> {
                 has_events = true;
                 let mut next = json.next_array()?;
                 while next.is_some() {
-                    trace.read_event(&mut json)?;
+                    // A `Jiter` keeps no stack, so a new one can go on from any token.
+                    text = reader.read_event(&text[json.current_index()..])?;
+                    json = Jiter::new(text);
                     next = json.array_step()?;
                 }
             }
-            b"otherData" => trace.other_data = whole(&mut json)?,
+            b"otherData" => reader.trace.other_data = whole(&mut json)?,
             _ => json.next_skip()?,
         }
         key = json.next_key_bytes()?;
     }
     json.finish()?;
-    if has_events { Ok(trace) } else { Err(Fault::OtherJson) }
+    if has_events { Ok(reader.trace) } else { Err(Fault::OtherJson) }
 }
 
-impl Trace {
-    /// A browser optimises a function between its calls, so this must not become part of the one long loop.
+impl<'a> Reader<'a> {
+    /// Returns the text after the event.
+    // A browser optimises a function between its calls, so this must not become part of the one long loop.
     #[inline(never)]
-    fn read_event(&mut self, json: &mut Jiter) -> Result<(), Fault> {
-        let (mut thread, mut activity, mut start, mut length) = (0, Activity::Absent, 0.0, 0.0);
-        let mut args: Option<Named> = None;
-        let mut key = json.next_object_bytes()?;
+    fn read_event(&mut self, text: &'a [u8]) -> Result<&'a [u8], Fault> {
+        let known = self.heads.iter().find(|(head, _)| begins_with(text, head)).copied();
+        let (text, mut event) = known.map_or((text, BLANK), |(head, event)| (&text[head.len()..], event));
+        let (mut json, mut args) = (Jiter::new(text), None::<Named>);
+        let mut key = if known.is_some() { Some(&b"ts"[..]) } else { json.next_object_bytes()? };
         while let Some(name) = key {
             match name {
-                b"tid" => thread = number(json)? as u32,
-                b"cat" => activity = Activity::named(json.next_bytes()?),
-                b"ts" => start = number(json)?,
-                b"dur" => length = number(json)?,
-                b"args" => args = whole(json)?,
+                b"tid" => event.thread = number(&mut json)? as u32,
+                b"cat" => event.activity = Activity::named(json.next_bytes()?),
+                b"ts" => {
+                    if known.is_none() && args.is_none() {
+                        self.heads.truncate(HEADS_KEPT - 1);
+                        self.heads.insert(0, (&text[..json.current_index()], event));
+                    }
+                    event.start = number(&mut json)?;
+                }
+                b"dur" => event.length = number(&mut json)?,
+                b"args" => args = whole(&mut json)?,
                 _ => json.next_skip()?,
             }
             key = json.next_key_bytes()?;
         }
-        if self.threads.len() <= limits::THREADS as usize {
-            let (name, log) = self.threads.entry(thread).or_default();
+        if self.trace.threads.len() <= limits::THREADS as usize {
+            let (name, log) = self.trace.threads.entry(event.thread).or_default();
             match args {
                 // A thread's own name comes after its process's.
                 Some(args) => *name = args.name,
-                None => log.push(nanos(start)..nanos(start + length), activity),
+                None => log.push(nanos(event.start)..nanos(event.start + event.length), event.activity),
             }
         }
-        Ok(())
+        Ok(&text[json.current_index()..])
     }
+}
+
+/// In wasm, `starts_with` compares a byte at a time.
+fn begins_with(text: &[u8], head: &[u8]) -> bool {
+    let Some(start) = text.get(..head.len()) else { return false };
+    let ((words, rest), (head_words, head_rest)) = (start.as_chunks(), head.as_chunks());
+    words.iter().zip(head_words).all(|(&a, &b)| u64::from_ne_bytes(a) == u64::from_ne_bytes(b))
+        && rest == head_rest
 }
 
 /// Whole numbers are the usual ones, and much quicker to read as such.
