@@ -1,4 +1,4 @@
-/** Makes wasm-bindgen's JavaScript replace an instance that has trapped. www/module/traps.ts listens. */
+/** Makes wasm-bindgen's JavaScript replace an instance that has trapped, and give out its module. www/module/traps.ts listens. */
 import fs from "node:fs";
 
 /** A call that throws has left Rust's frames half done, so that instance is never called again. */
@@ -6,6 +6,9 @@ const WATCH = `
 let trapListener;
 export function on_trap(listener) {
   trapListener = listener;
+}
+export function compiled_module() {
+  return wasmModule;
 }
 function watched(exports) {
   const instance = __wbg_instance_id;
@@ -26,6 +29,10 @@ function watched(exports) {
 }
 `;
 
+const DECLARATIONS = `export function on_trap(listener: (error: Error) => void): void;
+export function compiled_module(): WebAssembly.Module;
+`;
+
 /** @type {[RegExp, string][]} */
 const EDITS = [
   [/\bwasm = (instance\.exports);/g, "wasm = watched($1);"],
@@ -43,5 +50,5 @@ export function surviveTraps(stem) {
     script = script.replace(pattern, replacement);
   }
   fs.writeFileSync(`${stem}.js`, script + WATCH);
-  fs.appendFileSync(`${stem}.d.ts`, "export function on_trap(listener: (error: Error) => void): void;\n");
+  fs.appendFileSync(`${stem}.d.ts`, DECLARATIONS);
 }

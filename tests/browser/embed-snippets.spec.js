@@ -72,6 +72,7 @@ test("the preview and the code follow the author's choices, and history does not
     await page.goto(await origin({ page: code }));
     await expectChart(scope, "Mon serveur attend.");
     await expect(field(scope, "Cores")).toBeVisible();
+    await expect(page.getByRole("link", { name: TITLE })).toBeHidden();
     await expect(scope.getByRole("tab")).toHaveText(["Step through"]);
     await expect(scope.locator("gil-embed")).toHaveCSS("color-scheme", "dark");
   }
@@ -147,4 +148,13 @@ test.describe("with Python", () => {
     await page.goto(await origin({ page: project({ "cell.py": cell })(python, "cell.py") }));
     await expectChart(page.frameLocator("iframe"));
   });
+});
+
+test("the element's snippet is a link to the chart where its script cannot run", async ({ page, origin }) => {
+  const withoutCors = await origin({ folder: "dist" });
+  await open(page, new URL(linkTo({ ...CONVOY, title: TITLE }), withoutCors).href);
+  await page.getByRole("button", { name: "Embed" }).click();
+  await page.goto(await origin({ page: await snippet(page, "Element") }));
+  await page.getByRole("link", { name: TITLE }).click();
+  await expectChart(page);
 });

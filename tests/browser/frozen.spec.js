@@ -40,7 +40,7 @@ for (const name of ["explored", "embed"]) {
     await page.goto(links[name]);
     await expect(cells(page, "switch interval")).toHaveText(["5 ms", "1 ms", "1 ms"], { timeout: 30_000 });
     await expect(cells(page, /^cores/)).toHaveText(["2", "2", "4"]);
-    await expect(page.locator(".compare-status")).toHaveText(/^Showing 13.9 ms from 43/);
+    await expect(page.locator("gil-compare .state span")).toHaveText(/^Showing 13.9 ms from 43/);
     await expect(page.getByText("median of 3 seeds")).toBeVisible({ timeout: 30_000 });
     await expect(page.getByRole("textbox", { name: "Values", exact: true })).toHaveValue(
       /^1 ?ms, 2 ?ms, 8 ?ms$/,

@@ -103,6 +103,24 @@ test("a link restores a sweep, and without workers it gives the same figures", a
   expect(page.workers()).toEqual([]);
 });
 
+test("a sweep plots its cheap points without waiting for its costly ones, at either end", async ({
+  page,
+}) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
+  const costly = ["3000s", "3100s", "3200s", "3300s"];
+  for (const values of [
+    ["1ms", ...costly],
+    [...costly, "1ms"],
+  ]) {
+    const plan = { vary: [["duration", values.join()]], seeds: 100 };
+    await open(page);
+    await page.goto(
+      `${page.url().split("&")[0]}&tab=sweep&sweep=1.${deflateRawSync(JSON.stringify(plan)).toString("base64url")}`,
+    );
+    await expect(page.getByText("1 of 5 points")).toBeVisible({ timeout: 20_000 });
+  }
+});
+
 test("a sweep explains bad values, waits before a large one, and can be cancelled", async ({ page }) => {
   const plan = { vary: [["interpreter.switch_interval", "1us..2us/200"]], seeds: 100 };
   await open(page);

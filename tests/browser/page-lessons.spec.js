@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { chart, field, open, pixels, scenarioIn, settled, test, view } from "./page-helpers.js";
+import { chart, field, linkTo, open, pixels, scenarioIn, settled, test, view } from "./page-helpers.js";
 
 const title = (page) => page.getByRole("heading", { level: 1 });
 const phrase = (page, name) => page.getByRole("button", { name, exact: true });
@@ -10,7 +10,7 @@ const SHOWN = { useInnerText: true };
 /** The second module has read the lesson, so its phrases can point. */
 async function openLesson(page, fragment) {
   await open(page, `./#lesson=${fragment}`);
-  await expect(page.locator("gil-copy[inert]")).toHaveCount(0);
+  await expect(page.locator("gil-copy[disabled]")).toHaveCount(0);
 }
 
 async function expectNoViolations(page) {
@@ -236,4 +236,20 @@ test("on a phone, a phrase brings the chart into view, and a button leads back",
   await expect(chart(page)).toBeInViewport({ ratio: 0.95 });
   await phrase(page, "Back to the text").click();
   await expect(asks).toBeInViewport();
+});
+
+test("Stop ends all of a lesson's work on a long run", async ({ page }) => {
+  const threads = [{ name: "busy", count: 2, repeat: "forever", steps: [{ python: "1ms" }] }];
+  await page.goto(`${linkTo({ duration: "3600s", interpreter: { python: "2.7" }, threads })}&lesson=convoy`);
+  await phrase(page, "Stop").click();
+  await expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
+  await page.waitForLoadState("networkidle");
+  // Each slice of work asks for the next with a message.
+  const slices = await page.evaluate(async () => {
+    let count = 0;
+    MessagePort.prototype.postMessage = () => count++;
+    await new Promise((done) => setTimeout(done, 500));
+    return count;
+  });
+  expect(slices).toBe(0);
 });

@@ -104,3 +104,38 @@ test("run_scenario throws an error that says so, and the next call works", async
   expect(before).toMatch(/^\w+$/);
   expect(after).toBe(before);
 });
+
+for (const [module, which] of ["first", "second"].entries()) {
+  test(`after a trap in the ${which} module, a lesson goes on with the edit, and its words follow`, async ({
+    page,
+  }) => {
+    await page.setViewportSize({ width: 1200, height: 500 });
+    await open(page, "./#lesson=convoy");
+    await expect(button(page, "Copy embed code")).toBeEnabled();
+    await exhaust(page, module);
+    await field(page, "Switch interval").fill("20 us");
+    await expect(page.getByRole("alert")).toContainText(/ran out of memory.*started afresh/s);
+    await settled(page);
+    await expect(field(page, "Switch interval")).toHaveValue("20 µs");
+    expect(traps).toEqual(["unreachable"]);
+
+    await button(page, "Undo my changes").click();
+    await settled(page);
+    await expect(page.getByRole("alert")).toBeHidden();
+    await expect(page.locator(".prose")).toContainText("it answers 198");
+    // The screen is shorter than the bench, so its controls are in view only if it knows its own height.
+    await page.locator(".challenge").scrollIntoViewIfNeeded();
+    await expect(page.locator(".knobs")).toBeInViewport({ ratio: 1 });
+  });
+}
+
+test("a lesson whose scenario always traps says so, and can go back to its own", async ({ page }) => {
+  await page.goto(`${linkTo(TOO_BIG)}&lesson=convoy`);
+  await expect(page.getByRole("alert")).toContainText("kept but not run", { timeout: 30_000 });
+  await settled(page);
+  await button(page, "Undo my changes").click();
+  await expect(page.getByRole("alert")).toBeHidden();
+  await settled(page);
+  await expect(page.locator(".figures")).toContainText("198");
+  await expect(page).toHaveURL(/#lesson=convoy$/);
+});

@@ -4,19 +4,22 @@ import { customElement, query, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
 import { Address } from "./address.ts";
 import type { Framing } from "./chart.ts";
+import { Details } from "./details.ts";
 import { onUndoKey } from "./editing.ts";
 import type { Editor, EditorEdit } from "./editor/editor.ts";
 import type { EmbedDialog } from "./embed/dialog.ts";
 import { watchDrops } from "./file-drop.ts";
 import { findingsView } from "./findings.ts";
 import type { FaultyText } from "./json-view.ts";
+import { problemView } from "./notices.ts";
+import { OnDemand } from "./on-demand.ts";
 import type { Recording } from "./recording.ts";
+import type { Extent } from "./recovery.ts";
 import { openLink } from "./source.ts";
 import type { Tab } from "./tabs.ts";
 import { keepUnfinished, keptUnfinished } from "./unfinished.ts";
 import { Viewer } from "./viewer.ts";
 import { guideView, outlineView, storyView, titleView } from "./views.ts";
-import "./controls.ts";
 import "./editor/editor.ts";
 import "./header.ts";
 
@@ -27,11 +30,9 @@ export class App extends Viewer {
   @state() private typed?: FaultyText;
 
   private readonly address = new Address();
+  private readonly later = new OnDemand(this, () => import("./page-parts.ts"));
+  private readonly details = new Details(this, this.later);
   private restored = false;
-
-  protected override importLater(): Promise<{ styles: string[] }> {
-    return import("./page-parts.ts");
-  }
 
   protected override async firstUpdated(): Promise<void> {
     await this.chart.updateComplete;
@@ -48,7 +49,8 @@ export class App extends Viewer {
   private restore(): void {
     const { draft, typed } = keptUnfinished(this.sheet.link) ?? {};
     if (draft) this.editing.keepDraft(draft);
-    if (typed) [this.typed, this.tab] = [typed, "json"];
+    this.typed = typed;
+    if (typed) this.remember({ tab: "json" });
     this.restored = true;
   }
 
@@ -63,6 +65,10 @@ export class App extends Viewer {
     this.record(false);
   }
 
+  protected override reopen(extent: Extent): void {
+    this.details.reopen(extent);
+  }
+
   protected override run(framing: Framing): void {
     document.title = `${this.sheet.title} · gilscope`;
     super.run(framing);
@@ -75,8 +81,6 @@ export class App extends Viewer {
 
   /** An arrow function, because Lit would bind a method to the tab strip that renders it. */
   private readonly onJson = ({ detail: sheet }: CustomEvent<Sheet>): void => {
-    // An edit may add a tab before this one, which must not open under the reader's hands.
-    this.tab = "json";
     this.editByHand({ sheet, source: "json", framing: "release" });
   };
 
@@ -87,26 +91,22 @@ export class App extends Viewer {
   /** A limit on work that the reader has typed needs no further consent. */
   private editByHand({ sheet, source, framing }: EditorEdit): void {
     if (sheet.raised_limit !== this.sheet.raised_limit) this.agreedLimit = sheet.raised_limit;
-    this.edit(sheet, source, framing);
+    this.editing.edit(sheet, source, framing);
   }
 
-  private onExample({ detail: sheet }: CustomEvent<Sheet>): void {
-    if (sheet.listings.length) this.tab = "bytecodes";
-    if (sheet.guide?.tab) this.showTab(sheet, sheet.guide.tab);
-    this.edit(sheet, sheet.link, { open: undefined });
-  }
-
-  /** An example that is about a tab opens it afresh, and brings it into view. */
-  private async showTab(sheet: Sheet, tab: string): Promise<void> {
-    this.tab = tab;
-    this.sweep = { scenario: sheet.json };
-    this.settings = { ...this.settings, sweep: undefined };
-    await this.updateComplete;
+  private async onExample({ detail: sheet }: CustomEvent<Sheet>): Promise<void> {
+    this.openWhole(sheet);
+    if (sheet.listings.length) this.remember({ tab: "bytecodes" });
+    if (!sheet.guide?.tab) return;
+    // An example that is about a tab brings it into view.
+    this.details.openAfresh(sheet.guide.tab);
+    await this.later.fetch();
     requestAnimationFrame(() => this.querySelector("gil-tabs")?.scrollIntoView({ block: "nearest" }));
   }
 
-  private onFile({ detail: sheet }: CustomEvent<Sheet>): void {
-    this.edit(sheet, sheet.link, { open: undefined });
+  /** It has nothing to do with the scenario before it, so it picks its own view. */
+  private openWhole(sheet: Sheet): void {
+    this.editing.edit(sheet, sheet.link, { open: undefined });
   }
 
   private async openFiles(files: File[]): Promise<void> {
@@ -120,22 +120,22 @@ export class App extends Viewer {
   }
 
   private get tabs(): Tab[] {
-    const { sheet } = this;
+    const { sheet, details } = this;
     return [
-      ...this.sharedTabs,
-      this.laterTab(
+      ...details.tabs,
+      details.tab(
         "advice",
         "What would help",
         html`<gil-advice .scenario=${sheet.json} .consent=${this.consent} .figure=${this.settings.improve}
-          @open=${this.onScenario} @setting=${this.rememberAs("improve")}></gil-advice>`,
+          @open=${details.onScenario} @setting=${details.rememberAs("improve")}></gil-advice>`,
       ),
-      this.laterTab(
+      details.tab(
         "json",
         "JSON",
         html`<gil-json .sheet=${sheet} .draft=${this.editing.draft} .typed=${this.typed}
           @edit=${this.onJson} @typed=${this.onTyped}></gil-json>`,
       ),
-      this.laterTab(
+      details.tab(
         "python",
         "Run on real Python",
         html`<gil-real-python .sheet=${sheet} .story=${this.story} .stale=${this.stale} .chart=${this.chart}
@@ -146,21 +146,21 @@ export class App extends Viewer {
 
   protected override render(): TemplateResult {
     const link = (): string => new URL(`#${this.fragment}`, location.href).href;
-    const { later } = this;
+    const { later, details } = this;
     const exportMenu = html`<gil-export .chart=${this.chart} .name=${this.sheet.title}></gil-export>`;
     const recording = html`<gil-recording .sheet=${this.sheet} .story=${this.story} .chart=${this.chart}
-      @load=${this.onFile}></gil-recording>`;
+      @load=${({ detail }: CustomEvent<Sheet>) => this.openWhole(detail)}></gil-recording>`;
     return html`
       <gil-header .current=${this.sheet.title} .link=${link} .exportMenu=${later.view(exportMenu)}
         @export=${() => later.fetch()} @choose=${this.onExample} @embed=${this.offerEmbed}></gil-header>
       <main aria-busy=${this.busy}>
         <section class="result">
-          ${later.problem ? html`<p class="notice problem" role="alert">${later.problem}</p>` : nothing}
+          ${problemView(later.problem)}
           ${this.renderNotices()}
           ${titleView(this.sheet)}
           ${storyView(this.story, this.stale)}
-          ${this.renderComparison()}
-          ${this.renderChart()}
+          ${details.renderComparison()}
+          ${this.renderChart(details)}
           ${guideView(this.sheet.guide)}
           ${later.isReady ? recording : nothing}
           ${findingsView(this.story?.others ?? [], this.stale, this.chart)}
@@ -173,7 +173,7 @@ export class App extends Viewer {
           <gil-controls .sheet=${this.sheet} @edit=${this.onControl}></gil-controls>
           ${outlineView(this.sheet.outline, this.editor?.links)}
         </section>
-        <gil-tabs class="card" .tabs=${this.tabs} .chosen=${this.tab} @open=${this.onTab}></gil-tabs>
+        ${details.renderTabs(this.tabs, "card")}
       </main>
       ${later.isReady ? html`<gil-embed-dialog></gil-embed-dialog>` : nothing}
     `;

@@ -8,7 +8,7 @@ import { keysView, tableView, tipView } from "./chart-views.ts";
 import { Part } from "./element.ts";
 import { Gestures, type Point, ZOOM_STEP } from "./gestures.ts";
 import { Runner } from "./runner.ts";
-import { isDark, watchScreen, zoomOf } from "./screen.ts";
+import { fitCanvas, isDark, keepPainted, zoomOf } from "./screen.ts";
 import { columnsOf, type Settings } from "./source.ts";
 
 /** What a new run does with the view: take a link's, hold the present one, or find its own. */
@@ -36,12 +36,12 @@ export class Chart extends Part {
   @query(".frame") private frame!: HTMLElement;
 
   playground!: Playground;
+  drawSoon!: () => void;
   /** Where the link that opened this run put the playhead, which may be out of view. */
   linkedPlayhead: number | null = null;
   /** A link's selection and playhead, which wait for the run to end. */
   private bookmark?: Settings;
   private runner!: Runner;
-  private frameRequest?: number;
   private tableWanted = false;
   private selected: ThreadSpan | null = null;
 
@@ -132,9 +132,8 @@ export class Chart extends Part {
       askedToPlay: () => this.bubble("play-toggle"),
       askedForKeys: () => this.toggleKeys(),
     });
-    watchScreen(this.frame, () => this.drawSoon(), this.removal);
+    this.drawSoon = keepPainted(this.frame, () => this.draw(), this.removal);
     this.whenRemoved(() => {
-      cancelAnimationFrame(this.frameRequest ?? 0);
       this.runner.close();
       this.playground.free();
     });
@@ -152,17 +151,9 @@ export class Chart extends Part {
     if (!this.progress) this.noteSelection(true);
   }
 
-  drawSoon(): void {
-    this.frameRequest ??= requestAnimationFrame(() => {
-      this.frameRequest = undefined;
-      this.draw();
-    });
-  }
-
   private draw(): void {
     const ratio = devicePixelRatio * Math.max(1, zoomOf(this));
-    const [width, height] = this.playground.draw(this.frame.clientWidth, ratio, isDark(this));
-    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
+    fitCanvas(this.canvas, this.playground.draw(this.frame.clientWidth, ratio, isDark(this)));
     this.showing = this.playground.view_text();
     this.description = this.playground.description();
     this.table = this.tableWanted || this.playground.is_measuring() ? this.playground.table() : undefined;

@@ -8,6 +8,9 @@ const CONFIRMATION_MS = 1800;
 @customElement("gil-copy")
 export class CopyButton extends Part {
   @property() label = "";
+  /** It is not the main thing to do where it stands. */
+  @property({ type: Boolean }) quiet = false;
+  @property({ type: Boolean }) disabled = false;
   @property({ attribute: false }) text!: () => string;
   @state() private copied = false;
   @state() private uncopied?: string;
@@ -36,7 +39,8 @@ export class CopyButton extends Part {
   }
 
   protected override render(): TemplateResult {
-    return html`<button type="button" class="primary" aria-live="polite" @click=${this.copy}>
+    return html`<button type="button" class=${this.quiet ? "outlined" : "primary"} aria-live="polite"
+        ?disabled=${this.disabled} @click=${this.copy}>
         ${this.copied ? "Copied" : this.label}
       </button>
       ${this.uncopied ? this.renderUncopied(this.uncopied) : nothing}`;

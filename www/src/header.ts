@@ -1,6 +1,6 @@
 /** The bar with the examples and the ways to share. Emits `choose` with an example, `embed`, and `export` when that menu opens. */
 import { html, type TemplateResult } from "lit";
-import { customElement, property } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
 import { Part } from "./element.ts";
 import { presets } from "./model.ts";
@@ -14,7 +14,12 @@ export class Header extends Part {
   @property({ attribute: false }) current = "";
   @property({ attribute: false }) link!: () => string;
   @property({ attribute: false }) exportMenu?: TemplateResult;
-  private readonly examples = presets();
+  /** Reading them all would hold up the first chart, so it waits for the menu to open. */
+  @state() private examples?: Map<string, Sheet[]>;
+
+  private readExamples(): void {
+    this.examples ??= presets();
+  }
 
   /** The menu hangs under its button, wherever the bar has wrapped that to. */
   private placeExport({ target }: ToggleEvent): void {
@@ -42,7 +47,9 @@ export class Header extends Part {
       <nav>
         <a class="lessons" href="lessons/index.html">Lessons</a>
         <button type="button" class="menu" popovertarget="examples">Examples</button>
-        <div id="examples" popover>${[...this.examples].map((group) => this.renderGroup(...group))}</div>
+        <div id="examples" popover @beforetoggle=${this.readExamples}>
+          ${[...(this.examples ?? [])].map((group) => this.renderGroup(...group))}
+        </div>
       </nav>
       <a class="aside" href="accuracy.html">How close to real Python?</a>
       <button type="button" class="menu outlined" popovertarget="export">Export</button>

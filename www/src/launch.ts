@@ -1,9 +1,10 @@
 /** Loads the simulator and starts a page, or says why it cannot. */
 import { init } from "#wasm";
+import { problemNotice } from "./notices.ts";
 
 export function explain(problem: string): void {
-  const notice = Object.assign(document.createElement("p"), { textContent: problem, role: "alert" });
-  notice.className = "notice problem fatal";
+  const notice = problemNotice(problem);
+  notice.classList.add("fatal");
   document.body.prepend(notice);
 }
 

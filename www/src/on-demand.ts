@@ -3,10 +3,10 @@ import { html, type ReactiveElement, type TemplateResult } from "lit";
 import { adoptStyles } from "./style-sheets.ts";
 
 /** A browser may remember a failed import, and a new release has other files, so only a reload is sure to help. */
+export const UNFETCHED = "Part of gilscope could not be fetched. Check the connection, and reload the page.";
+
 export function unfetched(cause: unknown): never {
-  throw new Error("Part of gilscope could not be fetched. Check the connection, and reload the page.", {
-    cause,
-  });
+  throw new Error(UNFETCHED, { cause });
 }
 
 /** Waits for a module of elements, and gives their styles to the page that `host` is in. */

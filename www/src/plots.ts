@@ -3,8 +3,9 @@ import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Caption } from "#types";
 import { CensusReplay, loadExtras, type Plots } from "./extras.ts";
+import { problemView } from "./notices.ts";
 import { ReplayPanel } from "./replay-panel.ts";
-import { isDark, watchScreen } from "./screen.ts";
+import { fitCanvas, isDark, keepPainted } from "./screen.ts";
 
 function tableView({ title, table: [headings, ...rows] }: Caption): TemplateResult {
   const row = ([name, ...cells]: string[]): TemplateResult =>
@@ -63,8 +64,7 @@ export class PlotsPanel extends ReplayPanel {
 
   protected override firstUpdated(): void {
     super.firstUpdated();
-    // Drawing changes the size that is being watched, so it waits for the next frame.
-    watchScreen(this, () => requestAnimationFrame(() => this.draw()), this.removal);
+    keepPainted(this, () => this.draw(), this.removal);
     this.whenRemoved(() => this.plots?.free());
   }
 
@@ -76,13 +76,12 @@ export class PlotsPanel extends ReplayPanel {
     for (const [index, canvas] of this.querySelectorAll("canvas").entries()) {
       const room = canvas.parentElement?.clientWidth;
       if (!this.plots || !room) return;
-      const [width, height] = this.plots.draw(index, canvas, room, devicePixelRatio, isDark(this));
-      Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+      fitCanvas(canvas, this.plots.draw(index, canvas, room, devicePixelRatio, isDark(this)));
     }
   }
 
-  protected override render(): TemplateResult {
-    if (this.fault) return html`<p class="notice problem" role="alert">${this.fault}</p>`;
+  protected override render(): unknown {
+    if (this.fault) return problemView(this.fault);
     return html`<div class=${this.isCurrent ? "plots" : "plots stale"} aria-busy=${!this.isCurrent}>
       ${this.captions.length ? this.captions.map(plotView) : html`<p>Replaying the run…</p>`}
     </div>`;

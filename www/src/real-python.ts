@@ -9,8 +9,8 @@ import { Part } from "./element.ts";
 import { calibration_script, loadExtras, python_script } from "./extras.ts";
 import { faultsIn, faultText } from "./faults.ts";
 import { filePicker } from "./file-picker.ts";
+import "./copy-button.ts";
 
-const CONFIRMATION_MS = 1800;
 const SCRIPT_NAME = "gilscope-scenario.py";
 const WORKLOAD_HEADING = "# ---- The workload";
 
@@ -29,14 +29,13 @@ export class RealPython extends Part {
   @state() private loaded = false;
   @state() private script = "";
   @state() private faults: Diagnostic[] = [];
-  @state() private copied = false;
 
   /** Nothing is fetched or written while the tab is closed. */
   protected override firstUpdated(): void {
-    new ResizeObserver(() => {
-      this.inView = this.offsetWidth > 0;
-      if (this.inView) this.load();
-    }).observe(this);
+    this.watchOpening((isOpen) => {
+      this.inView = isOpen;
+      if (isOpen) this.load();
+    });
   }
 
   private async load(): Promise<void> {
@@ -67,27 +66,13 @@ export class RealPython extends Part {
     pre.scrollTop = (pre.scrollHeight * lines.indexOf(WORKLOAD_HEADING)) / lines.length;
   }
 
-  private async copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(this.script);
-      this.copied = true;
-      setTimeout(() => {
-        this.copied = false;
-      }, CONFIRMATION_MS);
-    } catch {
-      // Without a clipboard, the reader can still copy a selection.
-      getSelection()?.selectAllChildren(this.querySelector("pre") ?? this);
-    }
-  }
-
   private renderScript(): TemplateResult {
     const waiting = this.stale || !this.script;
     return html`
       <div class="bar">
         <p>This script does the same work on real threads. Run <code>python ${SCRIPT_NAME}</code> to see
           measured figures beside the predicted ones.</p>
-        <button type="button" aria-live="polite" ?disabled=${waiting} @click=${this.copy}>
-          ${this.copied ? "Copied" : "Copy script"}</button>
+        <gil-copy label="Copy script" quiet ?disabled=${waiting} .text=${() => this.script}></gil-copy>
         <button type="button" class="primary" ?disabled=${waiting}
           @click=${() => save(SCRIPT_NAME, this.script)}>Download script</button>
       </div>

@@ -3,6 +3,13 @@ import { html, svg, type TemplateResult } from "lit";
 
 export type Move = "previous" | "toggle" | "next";
 
+/** What the chart's own buttons, keys and axis ask of the stepper. */
+export interface Playback {
+  buttons(): TemplateResult;
+  move(move: Move): void;
+  seek(at: number): void;
+}
+
 const icon = (path: string): TemplateResult =>
   html`<svg viewBox="0 0 12 12" aria-hidden="true">${svg`<path d=${path} />`}</svg>`;
 

@@ -63,10 +63,13 @@ pub fn snippets(embed: &Embed) -> Vec<Snippet> {
         |host, help: &str, code| Snippet { host, help: help.into(), code, picture: None, once: None };
     let html =
         "The script fits the frame to its content. Canvas LMS drops the script, and fits the frame itself.";
+    // The link shows only where the script cannot run: in a feed, or from a server that sends no CORS header.
     let element = format!(
-        "<script type=\"module\" src=\"{}\"></script>\n<gil-scope link=\"#{}\"></gil-scope>",
+        "<script type=\"module\" src=\"{}\"></script>\n<gil-scope link=\"#{}\"><a href=\"{}\">{}</a></gil-scope>",
         attribute(&format!("{site}gil-scope.js")),
-        attribute(fragment)
+        attribute(fragment),
+        attribute(&page),
+        attribute(&title)
     );
     let markdown = format!("[![{}]({PICTURE})]({page})", markdown_text(&title));
     let sphinx = format!(

@@ -6,8 +6,9 @@ import { onTrap, TRAP_MESSAGE } from "../../module/traps.ts";
 import { Part } from "../element.ts";
 import { loadExtras, Scoreboard } from "../extras.ts";
 import { explain, launch } from "../launch.ts";
+import { problemView } from "../notices.ts";
 import { Runner } from "../runner.ts";
-import { darkScheme, watchScreen } from "../screen.ts";
+import { fitCanvas, isDark, keepPainted } from "../screen.ts";
 import { addressOf, entryView, methodView, missesView, scoresView, tableView } from "./views.ts";
 import "../../styles/base.css";
 import "../../styles/page.css";
@@ -35,7 +36,7 @@ export class Accuracy extends Part {
   protected override async firstUpdated(): Promise<void> {
     this.board = new Scoreboard(this.canvas);
     for (const [name, file] of Object.entries(SETS)) await this.load(name, file);
-    watchScreen(this.frame, () => this.requestUpdate());
+    keepPainted(this.frame, () => this.requestUpdate(), this.removal);
     this.show();
     new Runner(this.board, () => this.show()).resume();
   }
@@ -61,13 +62,10 @@ export class Accuracy extends Part {
 
   protected override updated(): void {
     if (!this.summary) return;
-    const [width, height] = this.board.draw(
-      this.frame.clientWidth,
-      devicePixelRatio,
-      darkScheme.matches,
-      this.selected,
+    fitCanvas(
+      this.canvas,
+      this.board.draw(this.frame.clientWidth, devicePixelRatio, isDark(this), this.selected),
     );
-    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
   }
 
   private point(event: MouseEvent): number | undefined {
@@ -118,7 +116,7 @@ export class Accuracy extends Part {
           <p class="lead">Each point is a figure that was measured on real CPython. Your browser simulates the same
             workloads, here and now, and plots what the model predicts.</p>
         </div>
-        ${this.faults.map((fault) => html`<p class="notice problem" role="alert">${fault}</p>`)}
+        ${this.faults.map(problemView)}
         ${scoresView(summary)}
         <section class="card">
           <div class="plot">

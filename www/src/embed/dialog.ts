@@ -65,9 +65,13 @@ export class EmbedDialog extends Part {
   }
 
   protected override firstUpdated(): void {
-    addEventListener("message", ({ source, data }) => {
-      if (source === this.preview?.contentWindow && data?.subject === HEIGHT) this.height = data.height;
-    });
+    addEventListener(
+      "message",
+      ({ source, data }) => {
+        if (source === this.preview?.contentWindow && data?.subject === HEIGHT) this.height = data.height;
+      },
+      { signal: this.removal },
+    );
   }
 
   protected override updated(): void {

@@ -2,10 +2,12 @@
 import type { Report, Scenario } from "#types";
 import { init } from "#wasm";
 import { toJson } from "../../module/json.ts";
+import { problemNotice } from "../notices.ts";
 import { forceTheme } from "../screen.ts";
 import { type Opening, openSource, type Source } from "../source.ts";
 import { adoptStyles } from "../style-sheets.ts";
-import { Embed, embedOf, problemNotice } from "./embed.ts";
+import { embedOf } from "./embed.ts";
+import { Guest } from "./guest.ts";
 import { siteBesideScript } from "./site.ts";
 import { embedStyles } from "./styles.ts";
 
@@ -84,9 +86,9 @@ export class GilScope extends HTMLElement {
     else this.#restart();
   }
 
-  get #embed(): Embed | undefined {
+  get #embed(): Guest | undefined {
     const shown = this.#root.firstChild;
-    return shown instanceof Embed ? shown : undefined;
+    return shown instanceof Guest ? shown : undefined;
   }
 
   get #source(): Source {
@@ -122,7 +124,7 @@ export class GilScope extends HTMLElement {
     const shown = await this.#load().catch((error: Error) => problemNotice(error.message));
     if (turn !== this.#turn) return;
     this.#root.replaceChildren(shown);
-    if (shown instanceof Embed) {
+    if (shown instanceof Guest) {
       forceTheme(this.#root, shown.opening.settings.theme);
       shown.inSection = true;
       shown.addEventListener("result", (event) => this.#announce((event as CustomEvent<Report>).detail));

@@ -3,7 +3,8 @@ import { launch } from "../launch.ts";
 import { forceTheme } from "../screen.ts";
 import { openLink } from "../source.ts";
 import { adoptStyles } from "../style-sheets.ts";
-import { Embed, embedOf } from "./embed.ts";
+import { embedOf } from "./embed.ts";
+import { Guest } from "./guest.ts";
 import { ASK_HEIGHT, HEIGHT } from "./messages.ts";
 import { embedStyles } from "./styles.ts";
 
@@ -22,7 +23,7 @@ async function followAddress(): Promise<HTMLElement> {
   const shown = await embedOf(opening, new URL(".", location.href).href);
   if (link !== location.hash) return main;
   forceTheme(document.documentElement, opening.settings.theme);
-  document.title = shown instanceof Embed ? `${shown.opening.sheet?.title} · gilscope` : "gilscope";
+  document.title = shown instanceof Guest ? `${shown.opening.sheet?.title} · gilscope` : "gilscope";
   main.replaceChildren(shown);
   return main;
 }

@@ -1,11 +1,13 @@
 /** What would help. Emits `open` with the JSON of a scenario to go on with, and `setting` with the figure chosen. */
+
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Advice, Advised } from "#types";
 import { AdviceBatch } from "../extras.ts";
+import { notesView } from "../notices.ts";
 import { withCode } from "../views.ts";
 import { BatchPanel } from "./batch-panel.ts";
-import { menuView, notesView } from "./views.ts";
+import { menuView } from "./views.ts";
 
 @customElement("gil-advice")
 export class AdvicePanel extends BatchPanel<AdviceBatch> {

@@ -6,7 +6,7 @@ import { tipView } from "../chart-views.ts";
 import { Part } from "../element.ts";
 import type { ComparedRuns } from "../extras.ts";
 import { distance, followWheel, type Point, VIEW_KEYS, ZOOM_STEP } from "../gestures.ts";
-import { isDark, watchScreen } from "../screen.ts";
+import { fitCanvas, isDark, keepPainted } from "../screen.ts";
 import { locate } from "./views.ts";
 
 @customElement("gil-compare-chart")
@@ -18,11 +18,7 @@ export class CompareChart extends Part {
   @state() private showing = "";
   @query("canvas") private canvas!: HTMLCanvasElement;
   private readonly pointers = new Map<number, Point>();
-  private frameRequest?: number;
-
-  protected override firstUpdated(): void {
-    watchScreen(this, () => this.drawSoon(), this.removal);
-  }
+  private readonly paintSoon = keepPainted(this, () => this.draw(), this.removal);
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("table")) this.drawSoon();
@@ -30,14 +26,13 @@ export class CompareChart extends Part {
 
   private drawSoon(): void {
     this.tip = undefined;
-    this.frameRequest ??= requestAnimationFrame(() => {
-      this.frameRequest = undefined;
-      if (!this.clientWidth) return;
-      const [width, height] = this.runs.draw(this.canvas, this.clientWidth, devicePixelRatio, isDark(this));
-      Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
-      this.showing = this.runs.view_text();
-      this.emit("drawn");
-    });
+    this.paintSoon();
+  }
+
+  private draw(): void {
+    fitCanvas(this.canvas, this.runs.draw(this.canvas, this.clientWidth, devicePixelRatio, isDark(this)));
+    this.showing = this.runs.view_text();
+    this.emit("drawn");
   }
 
   private onDown(event: PointerEvent): void {
@@ -90,7 +85,7 @@ export class CompareChart extends Part {
         ${this.tip ? tipView(this.tip, this.clientWidth) : nothing}
       </div>
       <div class="toolbar">
-        <div class="state"><span class="compare-status">Showing ${this.showing}</span></div>
+        <div class="state"><span class="help">Showing ${this.showing}</span></div>
         ${button("−", "Zoom the comparison out", (runs) => runs.zoom(1 / ZOOM_STEP))}
         ${button("+", "Zoom the comparison in", (runs) => runs.zoom(ZOOM_STEP))}
         ${button("All", "All of the compared runs", (runs) => runs.show_all())}

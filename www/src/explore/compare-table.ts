@@ -1,8 +1,9 @@
 /** A comparison's table of what differs and of the figures, over its chart. */
+
 import { html, nothing, type TemplateResult } from "lit";
 import type { ComparedRun, CompareTable, Ratio } from "#types";
 import type { ComparedRuns } from "../extras.ts";
-import { notesView } from "./views.ts";
+import { notesView } from "../notices.ts";
 import "./compare-chart.ts";
 
 export interface ComparisonHost {

@@ -6,7 +6,7 @@ import { tipView } from "../chart-views.ts";
 import { Part } from "../element.ts";
 import type { SweepBatch } from "../extras.ts";
 import type { Point } from "../gestures.ts";
-import { isDark, watchScreen } from "../screen.ts";
+import { fitCanvas, isDark, keepPainted } from "../screen.ts";
 import { locate } from "./views.ts";
 
 const STEPS: Record<string, [number, number]> = {
@@ -24,11 +24,7 @@ export class SweepPlot extends Part {
   @state() private tip?: Tooltip & Point;
   @query("canvas") private canvas!: HTMLCanvasElement;
   private point?: number;
-  private frameRequest?: number;
-
-  protected override firstUpdated(): void {
-    watchScreen(this, () => this.drawSoon(), this.removal);
-  }
+  private readonly drawSoon = keepPainted(this, () => this.draw(), this.removal);
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("batch")) this.tip = undefined;
@@ -36,14 +32,9 @@ export class SweepPlot extends Part {
     this.drawSoon();
   }
 
-  private drawSoon(): void {
-    this.frameRequest ??= requestAnimationFrame(() => {
-      this.frameRequest = undefined;
-      const { batch, canvas, clientWidth } = this;
-      if (!batch || !clientWidth || this.removal.aborted) return;
-      const [width, height] = batch.draw(canvas, clientWidth, devicePixelRatio, isDark(this), this.point);
-      Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-    });
+  private draw(): void {
+    const { batch, canvas, clientWidth } = this;
+    if (batch) fitCanvas(canvas, batch.draw(canvas, clientWidth, devicePixelRatio, isDark(this), this.point));
   }
 
   private pointAt(point: number | undefined, { x, y }: Point = this.tip ?? { x: 0, y: 0 }): void {

@@ -1,12 +1,14 @@
 /** A sweep's form and its curves. Emits `open` with a point's scenario as JSON, and `setting` with its pair for a link. */
+
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import type { SweepMenus, SweepPlan } from "#types";
 import { SweepBatch, sweep_form, sweep_setting } from "../extras.ts";
+import { notesView } from "../notices.ts";
 import { BatchPanel } from "./batch-panel.ts";
 import { SLICE_MS } from "./job.ts";
-import { menuView, notesView, type Opened } from "./views.ts";
+import { menuView, type Opened } from "./views.ts";
 import { nextTask } from "./workers.ts";
 import "./sweep-plot.ts";
 

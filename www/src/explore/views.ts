@@ -10,9 +10,6 @@ export interface Opened {
   view?: string;
 }
 
-export const notesView = (notes: string[] = []): unknown =>
-  notes.map((note) => html`<p class="note">${note}</p>`);
-
 /** With `blank`, it begins with an entry of those words that chooses nothing. */
 export function menuView(
   label: string,

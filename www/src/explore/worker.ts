@@ -1,14 +1,11 @@
-/** A worker's whole program: it answers each job with its samples, in order, or with null if it cannot. */
-import { loadExtras } from "../extras.ts";
+/**
+ * A worker's whole program: it answers each job with its samples, in order, or with null if it cannot.
+ * It is first sent the page's compiled module, so it fetches nothing, and shares the code that the browser has optimised.
+ */
+import { initSync } from "../extras.ts";
 import { runJob } from "./job.ts";
 
-const loaded = loadExtras();
-
-addEventListener("message", ({ data: job }: MessageEvent<string>) => {
-  loaded
-    .then(() => runJob(job))
-    .then(
-      (samples) => postMessage(samples),
-      () => postMessage(null),
-    );
+addEventListener("message", async ({ data }: MessageEvent<WebAssembly.Module | string>) => {
+  if (typeof data === "string") postMessage(await runJob(data).catch(() => null));
+  else initSync({ module: data });
 });

@@ -1,4 +1,5 @@
 /** Runs a batch's jobs on workers, or in slices on this thread where none can start. */
+import { compiled_module } from "../extras.ts";
 import { runJob } from "./job.ts";
 
 /** The bundle of worker.ts. tools/bundle.js puts its name here. */
@@ -41,8 +42,10 @@ class Helper {
       this.worker = new Worker(new URL(WORKER_SCRIPT, import.meta.url), { type: "module" });
       this.worker.onmessage = ({ data }) => (data === null ? this.stop() : this.waiting.shift()?.(data));
       this.worker.onerror = () => this.stop();
+      this.worker.postMessage(compiled_module());
     } catch {
       // A sandboxed frame, or a script from another origin, may start none.
+      this.stop();
     }
   }
 
@@ -96,11 +99,13 @@ export async function runBatch(
   progressed: (done: number) => void,
 ): Promise<void> {
   const total = batch.jobs();
-  const due = Array.from({ length: total }, (_, index) => total - 1 - index);
+  const due = Array.from({ length: total }, (_, index) => index);
   let done = 0;
 
-  async function work(run: (job: string) => Promise<string | null>): Promise<void> {
-    for (let index = due.pop(); index !== undefined; index = due.pop()) {
+  /** A sweep's cheap runs lie at one end or the other. Starting from both puts points on the plot at once. */
+  async function work(run: (job: string) => Promise<string | null>, fromStart = false): Promise<void> {
+    const take = (): number | undefined => (fromStart ? due.shift() : due.pop());
+    for (let index = take(); index !== undefined; index = take()) {
       const job = batch.job(index);
       const known = remembered.get(job);
       const samples = known ?? (await run(job));
@@ -121,7 +126,9 @@ export async function runBatch(
   };
   signal.addEventListener("abort", dismiss);
   const hands = Array.from({ length: JOBS_IN_HAND }, () => helpers).flat();
-  await Promise.all(hands.map((helper) => work((job) => helper.run(job)))).finally(dismiss);
+  await Promise.all(
+    hands.map((helper) => work((job) => helper.run(job), helpers.indexOf(helper) % 2 === 1)),
+  ).finally(dismiss);
 
   const pause = async (): Promise<void> => {
     await nextTask();

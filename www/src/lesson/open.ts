@@ -1,6 +1,7 @@
 /** Fetches the lesson that a link names, and makes its element. */
-import { problemNotice } from "../embed/embed.ts";
+
 import { readJson } from "../model.ts";
+import { problemNotice } from "../notices.ts";
 import type { Opening } from "../source.ts";
 import type { Lesson } from "./lesson.ts";
 import { LessonView } from "./view.ts";

@@ -2,13 +2,10 @@
 
 import { query, state } from "lit/decorators.js";
 import type { Sheet } from "#types";
-import { onTrap } from "../../module/traps.ts";
 import type { Framing, RunState } from "../chart.ts";
-import { Embed } from "../embed/embed.ts";
+import { Guest } from "../embed/guest.ts";
 import { faultsIn } from "../faults.ts";
-import { readJson } from "../model.ts";
 import { unfetched } from "../on-demand.ts";
-import { watchScreen } from "../screen.ts";
 import { fragmentOf, type Settings } from "../source.ts";
 import type { Change, Lesson, Reading } from "./lesson.ts";
 import { define, phraseOf } from "./phrases.ts";
@@ -17,7 +14,7 @@ import type { Reader } from "./reader.ts";
 /** A scroll shorter than this leaves the phrase that caused it in sight. */
 const FAR_SCROLL = 200;
 
-export abstract class Operable extends Embed {
+export abstract class Operable extends Guest {
   declare site: string;
   lesson!: Lesson;
   /** The lesson's scenario, without the reader's edits. */
@@ -35,6 +32,10 @@ export abstract class Operable extends Embed {
   private readonly sight = new IntersectionObserver((entries) => {
     if (entries.at(-1)?.isIntersecting) this.away = undefined;
   });
+  /** The styles need the bench's height, to keep its controls within reach. */
+  private readonly sizes = new ResizeObserver(() =>
+    this.style.setProperty("--bench", `${this.bench?.offsetHeight}px`),
+  );
   /** The phrase whose spans stay lit. */
   private pinned?: HTMLElement;
 
@@ -42,22 +43,29 @@ export abstract class Operable extends Embed {
     return this.sheet.json !== this.own.json;
   }
 
+  /** The chart is running, or the words are being checked against its run. */
+  protected get isWorking(): boolean {
+    return this.busy || (!this.fresh && this.story !== undefined && !this.problem);
+  }
+
   override connectedCallback(): void {
     super.connectedCallback();
     if (this.hasUpdated) return;
     this.fresh = !this.edited;
     this.reading = this.lesson.reading;
-    onTrap(() => queueMicrotask(() => this.reader?.stop()), this.removal);
     this.whenRemoved(() => {
       this.reader?.close();
       this.sight.disconnect();
+      this.sizes.disconnect();
     });
   }
 
-  protected override async firstUpdated(): Promise<void> {
-    const { bench } = this;
-    watchScreen(bench, () => bench.style.setProperty("--height", `${bench.offsetHeight}px`), this.removal);
-    await super.firstUpdated();
+  protected override async reopen(): Promise<void> {
+    this.reader?.stop();
+    // After a trap, the bench is a new element.
+    await this.updateComplete;
+    this.sizes.disconnect();
+    if (this.bench) this.sizes.observe(this.bench);
   }
 
   /** A link holds the scenario only if the reader has edited it. */
@@ -80,7 +88,8 @@ export abstract class Operable extends Embed {
 
   protected override onStory(event: CustomEvent<RunState>): void {
     super.onStory(event);
-    if (!this.busy) this.withReader((reader) => this.busy || reader.read(this.sheet.json));
+    // A run that the reader has stopped has no story, and must not be run again behind their back.
+    if (!this.busy && this.story) this.withReader((reader) => this.busy || reader.read(this.sheet.json));
   }
 
   /** Fetches the reader and the second module, if they have not come yet. */
@@ -88,7 +97,7 @@ export abstract class Operable extends Embed {
     try {
       const { Reader, loadExtras } = await import("./reader.ts").catch(unfetched);
       await loadExtras();
-      if (this.removal.aborted) return;
+      if (this.removal.aborted || this.recovery.outOfOrder) return;
       this.reader ??= new Reader(this.lesson, (reading) => this.onReading(reading));
       act(this.reader);
     } catch (thrown) {
@@ -102,9 +111,7 @@ export abstract class Operable extends Embed {
   }
 
   protected show(json: string): void {
-    const { sheet } = readJson(json);
-    const view = json === this.own.json ? this.lesson.view : undefined;
-    if (sheet) this.edit(sheet, undefined, { open: { view } });
+    this.adopt(json, { open: { view: json === this.own.json ? this.lesson.view : undefined } });
   }
 
   protected readonly reset = (): void => this.show(this.own.json);
@@ -132,7 +139,7 @@ export abstract class Operable extends Embed {
 
   protected onHover(event: Event): void {
     const phrase = phraseOf(event);
-    if (!phrase?.dataset.point || this.removal.aborted) return;
+    if (!phrase?.dataset.point || this.removal.aborted || this.recovery.outOfOrder) return;
     this.light(["pointerout", "focusout"].includes(event.type) ? this.pinned : phrase);
   }
 

@@ -126,7 +126,7 @@ export class LessonPage extends LessonView {
         <a href="#${fragmentOf(this.sheet, {})}" title="Edit all of this lesson's scenario">Playground</a>
       </nav>
       <button type="button" class="outlined wide-only" @click=${() => this.present(true)}>Present</button>
-      <gil-copy class="quiet wide-only" label="Copy embed code" .text=${code} ?inert=${!this.reader}></gil-copy>
+      <gil-copy class="wide-only" quiet label="Copy embed code" .text=${code} ?disabled=${!this.reader}></gil-copy>
       <gil-copy label="Copy link" .text=${() => new URL(`#${fragment()}`, this.site).href}></gil-copy>
     </header></div>`;
   }
@@ -154,7 +154,7 @@ export class LessonPage extends LessonView {
   protected override render(): TemplateResult {
     const { slide } = this;
     return html`${slide === undefined ? this.renderHeader() : nothing}
-      <main class=${slide === undefined ? "studying" : "presenting"} aria-busy=${this.busy || !this.fresh}>
+      <main class=${slide === undefined ? "studying" : "presenting"} aria-busy=${this.isWorking}>
         ${this.renderLesson()}${slide === undefined ? this.renderTurn() : this.renderRemote(slide)}
       </main>
       ${this.blank ? html`<div class="blank" @click=${() => this.obey("blank")}></div>` : nothing}`;

@@ -8,6 +8,7 @@ import words from "../../styles/words.css" with { type: "text" };
 import { bytecodesView } from "../bytecodes.ts";
 import { controlsIn } from "../embed/options.ts";
 import { findingsView } from "../findings.ts";
+import { problemView } from "../notices.ts";
 import { adoptStyles } from "../style-sheets.ts";
 import { figuresView, phrase, titleView } from "../views.ts";
 import { choiceView } from "./choices.ts";
@@ -23,10 +24,6 @@ export class LessonView extends Operable {
   override connectedCallback(): void {
     super.connectedCallback();
     adoptStyles(this, words + layout + presenting);
-  }
-
-  protected override get hasTabs(): boolean {
-    return false;
   }
 
   /** The one part to show, in a presentation: 0 is the code, then each block of prose, the challenge and the advice. */
@@ -49,7 +46,7 @@ export class LessonView extends Operable {
   }
 
   private renderInstead(): TemplateResult {
-    return html`<div class="instead">
+    return html`<div class="notice instead">
       <p class="help">You have changed the run, so some of the lesson's text has stepped aside. This run shows:</p>
       <div class=${this.stale ? "stale" : ""}><p id="sentence">${this.story?.sentence.map(phrase)}</p></div>
       ${findingsView(this.story?.others ?? [], this.stale, this.chart)}
@@ -76,7 +73,7 @@ export class LessonView extends Operable {
     return html`<div class="bench">
       <div class="stage">
         <div class=${this.stale ? "stale" : ""}>${figuresView(this.story)}</div>
-        ${this.renderChart(false)}
+        ${this.renderChart()}
       </div>
       <div class="card knobs">
         ${choices.map((choice, index) => choiceView(choice, `choice-${index}`, this.reading.chosen[index], this.change))}
@@ -84,7 +81,7 @@ export class LessonView extends Operable {
           @edit=${this.onControl}></gil-controls>
       </div>
       <button type="button" class="link reset" ?hidden=${!this.edited} @click=${this.reset}>Undo my changes</button>
-      ${this.problem ? html`<p class="notice problem" role="alert">${this.problem}</p>` : nothing}
+      ${problemView(this.problem)}
       ${this.renderNotes()}
     </div>`;
   }
@@ -120,9 +117,9 @@ export class LessonView extends Operable {
   }
 
   protected override render(): TemplateResult {
-    return html`<div class="embedded" aria-busy=${this.busy || !this.fresh}>
+    return html`<div class="embedded" aria-busy=${this.isWorking}>
       ${this.renderLesson()}
-      <div class="foot"><a href=${new URL(this.pageFragment ?? "", this.site).href} target="_blank" rel="noopener">Open in gilscope</a></div>
+      <div class="foot">${this.renderPageLink()}</div>
     </div>`;
   }
 }
