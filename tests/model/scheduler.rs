@@ -1,5 +1,7 @@
 //! The OS alone: free-threaded Python keeps the GIL out of it.
 
+use std::collections::BTreeSet;
+
 use gilscope::events::Event;
 use serde_json::{Value, json};
 
@@ -67,4 +69,23 @@ fn the_seed_decides_the_jitter() {
     let sleeper = machine(1, json!([forever("sleeper", json!([{"io": "1ms"}]))]));
     assert_eq!(run(&sleeper).digest, run(&sleeper).digest);
     assert_ne!(run(&sleeper).digest, run(&with(&sleeper, json!({"seed": 2}))).digest);
+}
+
+#[test]
+fn a_waking_thread_finds_the_idle_cores_of_a_large_machine() {
+    let sleepers = forever("sleeper", json!([{"python": "1ms"}, {"io": {"exponential": "1ms"}}]));
+    let threads = json!([with(&sleepers, json!({"count": 256}))]);
+    let report = run(&with(&machine(200, threads), json!({"duration": "50ms"})));
+    // After the start, about 128 of the 200 cores are busy at a time.
+    let waited: f64 = report.threads.iter().map(|thread| thread.state_ms.waiting_core).sum();
+    assert_within(waited / loops(&report, "sleeper"), 0.0, 0.1);
+}
+
+#[test]
+fn affinity_holds_on_a_large_machine() {
+    let pinned = with(&busy("pinned"), json!({"count": 8, "affinity": [63, 64, 128, 255]}));
+    let log = log_of(&with(&machine(256, json!([pinned])), json!({"duration": "50ms"})));
+    let core_of = |&(_, event)| if let Event::OnCore { core, .. } = event { Some(core) } else { None };
+    let used: BTreeSet<u16> = log.events.iter().filter_map(core_of).collect();
+    assert_eq!(used, BTreeSet::from([63, 64, 128, 255]));
 }

@@ -132,7 +132,7 @@ impl Scene {
     }
 
     pub fn apply(&mut self, at: Nanos, event: Event) {
-        self.states.pass_on(at, event, &mut ());
+        self.states.pass_on(at, &event, &mut ());
         let Some(thread) = event.thread() else { return };
         self.arrivals += 1;
         let scene = &mut self.threads[thread as usize];

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::kernel::{Affinity, Priority, ThreadSpec};
+use super::kernel::{CoreSet, Priority, ThreadSpec};
 use crate::events::{Cast, CastThread, GilId, OwnWords, Pin, Role, ThreadId};
 use crate::order::SmallMap;
-use crate::scenario::{GilKind, Group, Note, Repeat, Scenario};
+use crate::scenario::{GilKind, Group, Note, Repeat, Scenario, limits};
 use crate::time::Nanos;
 
 /// What one thread is to do.
@@ -112,7 +112,7 @@ impl Casting {
         self.cast.threads.push(CastThread { name, role: Role::Group(index), process: process_name, gil });
         let spec = ThreadSpec {
             priority: Priority { realtime: group.realtime.unwrap_or(0), favour: -group.nice },
-            affinity: Affinity::only(&group.affinity),
+            barred: barred_by(&group.affinity),
             start: group.start.0,
             ..ThreadSpec::default()
         };
@@ -179,4 +179,11 @@ fn own_words(scenario: &Scenario, threads: &[CastThread]) -> OwnWords {
 /// `worker 3`, or just `worker` if it is the only one.
 fn numbered(name: &str, index: u32, count: u32) -> String {
     if count > 1 { format!("{name} {}", index + 1) } else { name.to_owned() }
+}
+
+/// An empty affinity allows every core.
+fn barred_by(affinity: &[u32]) -> CoreSet {
+    let mut barred = CoreSet::of(0..if affinity.is_empty() { 0 } else { limits::CORES as usize });
+    affinity.iter().for_each(|&core| barred.remove(core as usize));
+    barred
 }

@@ -50,16 +50,16 @@ impl States {
     /// Kept out of the simulator's loop, so that each has the registers to itself.
     #[inline(never)]
     pub fn pass_on_all(&mut self, events: &[(Nanos, Event)], sink: &mut impl Sink) {
-        events.iter().for_each(|&(at, event)| self.pass_on(at, event, sink));
+        events.iter().for_each(|(at, event)| self.pass_on(*at, event, sink));
     }
 
     #[inline(always)]
-    pub fn pass_on(&mut self, at: Nanos, event: Event, sink: &mut impl Sink) {
+    pub fn pass_on(&mut self, at: Nanos, event: &Event, sink: &mut impl Sink) {
         if at != self.now {
             self.flush(sink);
             self.now = at;
         }
-        match event {
+        match *event {
             Event::OnCore { thread, .. } => self.touch(thread).cpu = Cpu::Running,
             Event::OffCore { thread, runnable: false, .. } => self.touch(thread).cpu = Cpu::Asleep,
             Event::OffCore { thread, .. } | Event::Woken { thread } => self.touch(thread).cpu = Cpu::Runnable,
@@ -72,7 +72,7 @@ impl States {
             Event::Awaits { thread, what } => self.threads[thread as usize].blocker = what,
             _ => {}
         }
-        sink.event(at, event);
+        sink.event(at, *event);
     }
 
     /// The thread's state after every event so far.
@@ -104,7 +104,7 @@ impl States {
 
 impl Facts {
     #[inline]
-    fn state(self) -> ThreadState {
+    fn state(&self) -> ThreadState {
         match (self.cpu, self.gil, self.blocker) {
             (Cpu::Absent, ..) => ThreadState::Absent,
             (_, Gil::Wants, _) => ThreadState::WaitingGil,

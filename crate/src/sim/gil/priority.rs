@@ -1,7 +1,6 @@
 //! David Beazley's proposal: a thread that does I/O takes the GIL from one that only computes, at once.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
 use super::new::NewGil;
 use super::{Design, Reason};
@@ -11,8 +10,8 @@ use crate::sim::kernel::{Condvar, Os};
 
 pub struct PriorityGil {
     gil: NewGil,
-    /// The threads whose last release was forced. Every thread starts as I/O-bound.
-    cpu_bound: RefCell<BTreeSet<ThreadId>>,
+    /// The threads whose last release was forced, in order. Every thread starts as I/O-bound.
+    cpu_bound: RefCell<Vec<ThreadId>>,
     /// I/O-bound threads wait here, and are woken first.
     favoured: Condvar,
 }
@@ -42,7 +41,7 @@ impl Design for PriorityGil {
     }
 
     async fn take(&self, os: &Os) {
-        let is_cpu_bound = |thread| self.cpu_bound.borrow().contains(&thread);
+        let is_cpu_bound = |thread| self.cpu_bound.borrow().binary_search(&thread).is_ok();
         self.gil.approach(os).await;
         while self.gil.locked.get() {
             if is_cpu_bound(os.thread) {
@@ -58,10 +57,12 @@ impl Design for PriorityGil {
     }
 
     async fn release(&self, os: &Os, reason: Reason) {
-        match reason {
-            Reason::Forced => self.cpu_bound.borrow_mut().insert(os.thread),
-            _ => self.cpu_bound.borrow_mut().remove(&os.thread),
-        };
+        let place = self.cpu_bound.borrow().binary_search(&os.thread);
+        match (place, reason == Reason::Forced) {
+            (Err(place), true) => self.cpu_bound.borrow_mut().insert(place, os.thread),
+            (Ok(place), false) => _ = self.cpu_bound.borrow_mut().remove(place),
+            _ => {}
+        }
         self.gil
             .unlock(os, || if self.favoured.has_waiters() { &self.favoured } else { &self.gil.freed })
             .await;

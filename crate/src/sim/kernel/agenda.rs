@@ -11,7 +11,8 @@ const GROUP: usize = 8;
 /// A tournament in groups of eight, so a machine of two cores needs one round. Time and slot share one
 /// word, so ties go to the lower slot.
 pub struct Agenda {
-    /// The final first. Entry `n`, counted over all groups, is the winner of group `n + 1`.
+    last_round: [u64; GROUP],
+    /// The other rounds. Entry `n`, counted from the start of `last_round`, is the winner of `groups[n]`.
     groups: Vec<[u64; GROUP]>,
     first_slot: usize,
     earliest: u64,
@@ -19,8 +20,9 @@ pub struct Agenda {
 
 impl Agenda {
     pub fn new(slots: usize) -> Self {
-        let groups = (slots - 1).div_ceil(GROUP - 1).max(1);
-        Self { groups: vec![[u64::MAX; GROUP]; groups], first_slot: groups - 1, earliest: u64::MAX }
+        let groups = (slots - 1).div_ceil(GROUP - 1).saturating_sub(1);
+        let empty = [u64::MAX; GROUP];
+        Self { last_round: empty, groups: vec![empty; groups], first_slot: groups, earliest: u64::MAX }
     }
 
     #[inline(always)]
@@ -29,12 +31,11 @@ impl Agenda {
         if entry >= GROUP {
             (entry, word) = self.climb(entry, word);
         }
-        let last_round = &mut self.groups[0];
-        let was = std::mem::replace(&mut last_round[entry % GROUP], word);
+        let was = std::mem::replace(&mut self.last_round[entry % GROUP], word);
         if word <= self.earliest {
             self.earliest = word;
         } else if was == self.earliest {
-            self.earliest = winner(last_round);
+            self.earliest = winner(&self.last_round);
         }
     }
 
@@ -42,7 +43,7 @@ impl Agenda {
     #[inline(never)]
     fn climb(&mut self, mut entry: usize, mut word: u64) -> (usize, u64) {
         while entry >= GROUP {
-            let group = &mut self.groups[entry / GROUP];
+            let group = &mut self.groups[entry / GROUP - 1];
             group[entry % GROUP] = word;
             (entry, word) = (entry / GROUP - 1, winner(group));
         }
@@ -50,7 +51,9 @@ impl Agenda {
     }
 
     pub fn due(&self, slot: usize) -> Nanos {
-        self.groups.as_flattened()[self.first_slot + slot] >> SLOT_BITS
+        let entry = self.first_slot + slot;
+        let group = if entry < GROUP { &self.last_round } else { &self.groups[entry / GROUP - 1] };
+        group[entry % GROUP] >> SLOT_BITS
     }
 
     /// The earliest due time, and its slot.

@@ -33,9 +33,9 @@ impl Condvar {
         let woke = match os.wake_order {
             WakeOrder::Arrival => {
                 self.registered.update(|count| count + 1);
-                self.in_order.join(os);
+                let place = self.in_order.join(os);
                 mutex.unlock(os).await;
-                let woke = self.in_order.sleep(os, deadline).await;
+                let woke = self.in_order.sleep(os, place, deadline).await;
                 self.registered.update(|count| count - 1);
                 woke
             }

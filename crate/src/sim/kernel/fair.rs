@@ -56,6 +56,11 @@ impl Entity {
         let weight = f64::from(WEIGHTS[(nice + 20) as usize]);
         Self { weight, pace: NICE_0_WEIGHT / weight, ..Self::default() }
     }
+
+    #[inline(always)]
+    fn is_owed(&self, average: f64) -> bool {
+        self.virtual_time <= average + ROUNDING
+    }
 }
 
 impl Fair {
@@ -164,8 +169,23 @@ impl Fair {
     }
 
     /// The running thread sleeps. If it has had more than its share it lingers, unless it is `exiting`.
-    pub fn stop_running(&mut self, core: usize, exiting: bool) {
-        let Some(thread) = self.queues[core].running.take() else { return };
+    #[inline]
+    pub fn stop_running(&mut self, core: usize, now: Nanos, exiting: bool) {
+        let queue = &mut self.queues[core];
+        match queue.running {
+            None => queue.accounted_at = now,
+            // Alone, it is the average, and so has no lag.
+            Some(thread) if queue.waiting.is_empty() => {
+                (queue.running, queue.weight, self.entities[thread as usize].lag) = (None, 0.0, 0.0);
+            }
+            Some(thread) => self.stop_among_rivals(core, thread, now, exiting),
+        }
+    }
+
+    #[inline(never)]
+    fn stop_among_rivals(&mut self, core: usize, thread: ThreadId, now: Nanos, exiting: bool) {
+        self.account(core, now);
+        self.queues[core].running = None;
         if exiting || self.is_eligible(core, thread) {
             self.forget(core, thread);
         } else {
@@ -226,7 +246,8 @@ impl Fair {
     #[inline]
     fn challenger(&self, core: usize) -> Option<usize> {
         let queue = &self.queues[core];
-        let best = || queue.waiting.iter().position(|&thread| self.is_eligible(core, thread));
+        let best =
+            || queue.waiting.iter().position(|&thread| self.entities[thread as usize].is_owed(queue.average));
         match queue.running {
             _ if queue.waiting.is_empty() => None,
             Some(running) if self.is_eligible(core, running) => {
@@ -243,7 +264,7 @@ impl Fair {
     }
 
     fn is_eligible(&self, core: usize, thread: ThreadId) -> bool {
-        self.entities[thread as usize].virtual_time <= self.queues[core].average + ROUNDING
+        self.entities[thread as usize].is_owed(self.queues[core].average)
     }
 
     #[inline]

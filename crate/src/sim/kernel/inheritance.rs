@@ -77,7 +77,7 @@ impl Kernel {
         let queued = !running && task.status == Status::Awake;
         self.fair.account(core, self.now);
         match (running, queued, was_fair) {
-            (true, _, _) => self.fair.stop_running(core, true),
+            (true, _, _) => self.fair.stop_running(core, self.now, true),
             (_, true, true) => self.withdraw(core, thread),
             (_, true, false) => self.ranked.retain(|&other| other != thread),
             _ if self.fair.lingers(thread) => self.fair.withdraw(core, thread),

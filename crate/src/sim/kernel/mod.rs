@@ -6,6 +6,7 @@
 mod agenda;
 mod compute;
 mod condvar;
+mod core_set;
 mod fair;
 mod grouped_waiters;
 mod inheritance;
@@ -26,6 +27,7 @@ use std::collections::VecDeque;
 
 use agenda::{Agenda, NEVER};
 pub use condvar::Condvar;
+pub use core_set::CoreSet;
 use fair::Fair;
 pub use inheritance::Inheritance;
 use inheritance::Loan;
@@ -33,7 +35,7 @@ use jitter::Jitter;
 pub use mutex::Mutex;
 pub use os::{Call, Os};
 pub use semaphore::Semaphore;
-pub use spec::{Affinity, MachineSpec, Priority, ThreadSpec};
+pub use spec::{MachineSpec, Priority, ThreadSpec};
 use tables::{Core, Status, Thread};
 pub use wait_queue::{WaitQueue, Woke};
 
@@ -87,8 +89,9 @@ pub struct Kernel {
     jitter: Jitter,
     tick_phase: Nanos,
     busy_cores: usize,
-    /// Threads that want a core beyond the first in each queue.
-    surplus: usize,
+    /// The cores that no thread wants, and those that several do.
+    unwanted: CoreSet,
+    crowded: CoreSet,
     /// The time for which two or more cores have been busy, up to `shared_since` if they are now.
     shared_time: Nanos,
     shared_since: Nanos,
@@ -130,7 +133,8 @@ impl Kernel {
             tick_phase: jitter.phase(costs.scheduler_tick),
             jitter,
             busy_cores: 0,
-            surplus: 0,
+            unwanted: CoreSet::of(0..cores),
+            crowded: CoreSet::default(),
             shared_time: 0,
             shared_since: 0,
             events: 0,

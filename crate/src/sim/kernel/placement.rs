@@ -15,14 +15,25 @@ const RANKED_LOAD: f64 = 1e9;
 
 impl Kernel {
     pub(super) fn least_loaded_core(&self, thread: ThreadId) -> usize {
-        let allowed = (0..self.cores.len()).filter(|&core| self.may_use(thread, core));
-        allowed.min_by(|&a, &b| self.load(a).total_cmp(&self.load(b))).unwrap_or(0)
+        let (mut lightest, mut least) = (0, f64::INFINITY);
+        for core in (0..self.cores.len()).filter(|&core| self.may_use(thread, core)) {
+            let load = self.load(core);
+            if load < least {
+                (lightest, least) = (core, load);
+            }
+            if least == 0.0 {
+                break;
+            }
+        }
+        lightest
     }
 
-    fn may_use(&self, thread: ThreadId, core: usize) -> bool {
-        core < self.cores.len() && self.threads[thread as usize].spec.affinity.allows(core)
+    #[inline(always)]
+    pub(super) fn may_use(&self, thread: ThreadId, core: usize) -> bool {
+        core < self.cores.len() && !self.threads[thread as usize].spec.barred.contains(core)
     }
 
+    #[inline(always)]
     fn load(&self, core: usize) -> f64 {
         let ranked = self.running_rank(core).max(self.cores[core].claimed_by_rank) != FAIR;
         self.fair.load(core) + if ranked { RANKED_LOAD } else { 0.0 }
@@ -36,17 +47,19 @@ impl Kernel {
     #[inline]
     pub(super) fn place(&self, waker: Waker, thread: ThreadId) -> usize {
         let own = self.threads[thread as usize].core;
-        if self.is_idle(own) {
-            return own;
-        }
-        let cores = self.cores.len();
+        if self.is_idle(own) { own } else { self.place_elsewhere(waker, thread, own) }
+    }
+
+    #[inline(never)]
+    fn place_elsewhere(&self, waker: Waker, thread: ThreadId, own: usize) -> usize {
         let may_follow = self.may_use(thread, waker.core);
         if may_follow && self.is_idle(waker.core) {
             return waker.core;
         }
-        if let Some(idle) =
-            (own + 1..cores).chain(0..own).find(|&core| self.is_idle(core) && self.may_use(thread, core))
-        {
+        let first_idle = |from| {
+            self.unwanted.starting_at(from).find(|&core| self.is_idle(core) && self.may_use(thread, core))
+        };
+        if let Some(idle) = first_idle(own).or_else(|| first_idle(0)) {
             return idle;
         }
         let Some(here) = self.cores.get(waker.core).filter(|_| may_follow) else { return own };
@@ -59,12 +72,9 @@ impl Kernel {
     }
 
     /// A core that has run out of work takes a waiting thread from another, unless its cache is still warm.
-    #[inline]
+    #[inline(never)]
     pub(super) fn balance_on_idle(&mut self, core: usize) {
-        if self.surplus == 0 {
-            return;
-        }
-        let crowded = (0..self.cores.len()).filter(|&other| self.cores[other].runnable > 1);
+        let crowded = self.crowded.starting_at(0);
         let Some(busiest) = crowded.max_by_key(|&other| self.cores[other].runnable) else { return };
         let is_cold = |&thread: &ThreadId| {
             self.threads[thread as usize].left_core_at + self.costs.cache_hot <= self.now

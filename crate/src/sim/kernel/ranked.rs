@@ -42,7 +42,7 @@ impl Kernel {
     pub(super) fn claim_core(&mut self, thread: ThreadId) -> Option<usize> {
         let task = &self.threads[thread as usize];
         let in_use_by = |core: usize| self.running_rank(core).max(self.cores[core].claimed_by_rank);
-        let allowed = (0..self.cores.len()).filter(|&core| task.spec.affinity.allows(core));
+        let allowed = (0..self.cores.len()).filter(|&core| self.may_use(thread, core));
         let core = allowed
             .min_by_key(|&core| (in_use_by(core), self.cores[core].runnable > 0, core != task.core))?;
         (in_use_by(core) < task.rank)
@@ -54,8 +54,7 @@ impl Kernel {
     pub(super) fn choose_ranked(&mut self, core: usize) -> Option<ThreadId> {
         let running_rank = self.running_rank(core);
         let slice_over = self.cores[core].slice_ends <= self.now;
-        let best =
-            self.ranked.iter().position(|&thread| self.threads[thread as usize].spec.affinity.allows(core));
+        let best = self.ranked.iter().position(|&thread| self.may_use(thread, core));
         let wins = |&place: &usize| self.rank_of(self.ranked[place]) + u8::from(slice_over) > running_rank;
         let Some(thread) = best.filter(wins).and_then(|place| self.ranked.remove(place)) else {
             if slice_over {

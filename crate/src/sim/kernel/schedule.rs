@@ -46,14 +46,18 @@ impl Kernel {
     #[inline]
     pub(super) fn count_in(&mut self, core: usize, thread: ThreadId) {
         self.threads[thread as usize].core = core;
-        self.surplus += usize::from(self.cores[core].runnable > 0);
         self.cores[core].runnable += 1;
+        if self.cores[core].runnable == 1 { self.unwanted.remove(core) } else { self.crowded.insert(core) }
     }
 
     #[inline]
     pub(super) fn count_out(&mut self, core: usize) {
         self.cores[core].runnable -= 1;
-        self.surplus -= usize::from(self.cores[core].runnable > 0);
+        match self.cores[core].runnable {
+            0 => self.unwanted.insert(core),
+            1 => self.crowded.remove(core),
+            _ => {}
+        }
     }
 
     #[inline]
@@ -132,13 +136,14 @@ impl Kernel {
         if remote {
             return;
         }
-        self.fair.account(core, self.now);
-        self.fair.stop_running(core, status == Status::Exited);
+        self.fair.stop_running(core, self.now, status == Status::Exited);
         self.count_out(core);
         self.leave(core, thread, false);
         if self.cores[core].runnable == 0 {
             self.cores[core].idle_since = self.now;
-            self.balance_on_idle(core);
+            if !self.crowded.is_empty() {
+                self.balance_on_idle(core);
+            }
         }
         let is_left_idle = self.ranked.is_empty() && !self.fair.has_rivals(core);
         if is_left_idle {

@@ -1,6 +1,7 @@
 //! What the kernel is told about a machine and its threads.
 
-use crate::scenario::{Costs, Scheduler, WakeOrder, limits};
+use super::CoreSet;
+use crate::scenario::{Costs, Scheduler, WakeOrder};
 use crate::time::Nanos;
 
 pub struct MachineSpec {
@@ -17,7 +18,8 @@ pub struct MachineSpec {
 #[derive(Clone, Copy, Default)]
 pub struct ThreadSpec {
     pub priority: Priority,
-    pub affinity: Affinity,
+    /// The cores that it may not use.
+    pub barred: CoreSet,
     pub start: Nanos,
     /// The run does not wait for it to finish.
     pub background: bool,
@@ -32,24 +34,4 @@ pub struct Priority {
     pub realtime: u8,
     /// The nice value, negated.
     pub favour: i8,
-}
-
-/// The cores that a thread may use. The default is all of them.
-#[derive(Clone, Copy, Default)]
-pub struct Affinity {
-    barred: [u64; limits::CORES as usize / 64],
-}
-
-impl Affinity {
-    /// An empty list allows every core.
-    pub fn only(cores: &[u32]) -> Self {
-        let mut barred = [if cores.is_empty() { 0 } else { u64::MAX }; _];
-        cores.iter().for_each(|&core| barred[core as usize / 64] &= !(1 << (core % 64)));
-        Self { barred }
-    }
-
-    #[inline]
-    pub fn allows(&self, core: usize) -> bool {
-        self.barred[core / 64] >> (core % 64) & 1 == 0
-    }
 }

@@ -1,7 +1,7 @@
 //! Sleeping threads as a futex keeps them: by real-time priority, then in order of arrival, whatever
 //! their nice values. Waking grants nothing.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use super::os::{Call, Os};
@@ -10,7 +10,19 @@ use crate::time::Nanos;
 
 #[derive(Default)]
 pub struct WaitQueue {
-    waiters: RefCell<VecDeque<(ThreadId, u8)>>,
+    /// Sorted, so that a waiter that times out among thousands is soon found.
+    waiters: RefCell<VecDeque<Place>>,
+    arrivals: Cell<u64>,
+}
+
+/// A waiter's priority, inverted, then its number in order of arrival, then its thread.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place(u64);
+
+impl Place {
+    fn thread(self) -> ThreadId {
+        self.0 as ThreadId
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +40,7 @@ impl WaitQueue {
     /// Sleeps until woken, or until `deadline`.
     #[inline]
     pub fn wait(&self, os: &Os, deadline: Option<Nanos>) -> impl Future<Output = Woke> {
-        self.join(os);
-        self.sleep(os, deadline)
+        self.sleep(os, self.join(os), deadline)
     }
 
     /// A futex wait: enters the kernel, and sleeps only if the reason to `still_holds` by then.
@@ -45,18 +56,22 @@ impl WaitQueue {
     }
 
     #[inline]
-    pub(super) fn join(&self, os: &Os) {
-        let (mut waiters, priority) = (self.waiters.borrow_mut(), os.realtime_priority());
-        if priority == 0 {
-            return waiters.push_back((os.thread, 0));
+    pub(super) fn join(&self, os: &Os) -> Place {
+        let arrival = self.arrivals.replace(self.arrivals.get() + 1);
+        let place = Place(u64::from(!os.realtime_priority()) << 56 | arrival << 16 | u64::from(os.thread));
+        let mut waiters = self.waiters.borrow_mut();
+        if waiters.back().is_none_or(|&last| last < place) {
+            waiters.push_back(place);
+        } else {
+            let ahead = waiters.partition_point(|&other| other < place);
+            waiters.insert(ahead, place);
         }
-        let place = waiters.partition_point(|&(_, other)| other >= priority);
-        waiters.insert(place, (os.thread, priority));
+        place
     }
 
     /// A thread can be picked from when it joins until it runs again, even after its timer has fired.
     #[inline]
-    pub(super) async fn sleep(&self, os: &Os, deadline: Option<Nanos>) -> Woke {
+    pub(super) async fn sleep(&self, os: &Os, place: Place, deadline: Option<Nanos>) -> Woke {
         if let Some(deadline) = deadline {
             os.arm_timer(deadline).await;
         }
@@ -68,8 +83,8 @@ impl WaitQueue {
             return Woke::Signalled;
         }
         let mut waiters = self.waiters.borrow_mut();
-        if let Some(place) = waiters.iter().position(|&(waiter, _)| waiter == os.thread) {
-            waiters.remove(place);
+        if let Ok(index) = waiters.binary_search(&place) {
+            waiters.remove(index);
         }
         Woke::TimedOut
     }
@@ -77,7 +92,7 @@ impl WaitQueue {
     /// A futex wake: a system call even when nobody is asleep.
     pub fn wake_one(&self, os: &Os) -> Call {
         match self.waiters.borrow_mut().pop_front() {
-            Some((thread, _)) => os.signal(thread, false),
+            Some(first) => os.signal(first.thread(), false),
             None => os.spend_about(os.costs.syscall),
         }
     }
@@ -85,12 +100,12 @@ impl WaitQueue {
     pub async fn wake_all(&self, os: &Os) {
         let waiters = self.waiters.take();
         // All are picked at once, so that none takes a timeout for the reason that it woke.
-        let cost = waiters.into_iter().map(|(thread, _)| os.pick(thread, false)).sum();
+        let cost = waiters.into_iter().map(|place| os.pick(place.thread(), false)).sum();
         os.spend(cost).await;
     }
 
     /// The wake-up inside a socket send, which hints that the sender will soon sleep.
     pub fn hand_over(&self, os: &Os) -> Call {
-        self.waiters.borrow_mut().pop_front().map_or(Call::DONE, |(thread, _)| os.signal(thread, true))
+        self.waiters.borrow_mut().pop_front().map_or(Call::DONE, |first| os.signal(first.thread(), true))
     }
 }
