@@ -42,8 +42,9 @@ trait Design {
     fn must_yield(&self, os: &Os) -> bool;
 
     /// Runs up to `work` of bytecode, stopping at any poll point that could matter. Returns the work left.
-    async fn run(&self, os: &Os, work: Nanos) -> Nanos {
-        os.work_until_interrupted(work).await
+    #[inline(always)]
+    fn run(&self, os: &Os, work: Nanos) -> impl Future<Output = Nanos> {
+        os.work_until_interrupted(work)
     }
 
     /// A signal is now waiting for the main thread.

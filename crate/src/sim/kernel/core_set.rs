@@ -31,7 +31,7 @@ impl CoreSet {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        matches!(self.0, [0, 0, 0, 0])
     }
 
     /// Its cores from `first` up.

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use super::PerCore;
 use crate::events::ThreadId;
 use crate::scenario::Costs;
 use crate::time::Nanos;
@@ -46,7 +47,7 @@ struct Queue {
 
 pub struct Fair {
     entities: Vec<Entity>,
-    queues: Vec<Queue>,
+    queues: PerCore<Queue>,
     slice: f64,
     most_lag: f64,
 }
@@ -67,7 +68,7 @@ impl Fair {
     pub fn new(cores: usize, nice_values: impl Iterator<Item = i8>, costs: &Costs) -> Self {
         Self {
             entities: nice_values.map(Entity::new).collect(),
-            queues: vec![Queue::default(); cores],
+            queues: PerCore::new(Queue::default(), cores),
             slice: costs.time_slice as f64,
             most_lag: costs.scheduler_tick.max(2 * costs.time_slice) as f64,
         }
@@ -117,7 +118,7 @@ impl Fair {
     }
 
     /// Charges the running thread up to `now`. True if its turn is over and it has rivals.
-    #[inline]
+    #[inline(always)]
     pub fn account(&mut self, core: usize, now: Nanos) -> bool {
         let queue = &mut self.queues[core];
         let ran = (now - std::mem::replace(&mut queue.accounted_at, now)) as i64 as f64;
@@ -136,7 +137,19 @@ impl Fair {
     }
 
     /// Adds a thread that has woken or moved here, keeping the lag that it left with.
+    #[inline(always)]
     pub fn enqueue(&mut self, core: usize, thread: ThreadId) {
+        let (queue, entity) = (&mut self.queues[core], &mut self.entities[thread as usize]);
+        if queue.weight > 0.0 {
+            return self.enqueue_among_rivals(core, thread);
+        }
+        (queue.average, queue.weight) = (0.0, entity.weight);
+        (entity.virtual_time, entity.deadline) = (0.0, self.slice * entity.pace);
+        queue.waiting.push_back(thread);
+    }
+
+    #[inline(never)]
+    fn enqueue_among_rivals(&mut self, core: usize, thread: ThreadId) {
         if self.lingers(thread) {
             if !self.is_eligible(core, thread) {
                 let entity = &mut self.entities[thread as usize];
@@ -145,15 +158,12 @@ impl Fair {
                 return;
             }
             self.withdraw(core, thread);
+            return self.enqueue(core, thread);
         }
         let (queue, entity) = (&mut self.queues[core], &mut self.entities[thread as usize]);
-        if queue.weight == 0.0 {
-            (queue.average, entity.virtual_time) = (0.0, 0.0);
-        } else {
-            // Joining moves the average towards the newcomer, so it starts further out.
-            queue.average -= entity.lag * entity.weight / queue.weight;
-            entity.virtual_time = queue.average - entity.lag;
-        }
+        // Joining moves the average towards the newcomer, so it starts further out.
+        queue.average -= entity.lag * entity.weight / queue.weight;
+        entity.virtual_time = queue.average - entity.lag;
         queue.weight += entity.weight;
         entity.deadline = entity.virtual_time + self.slice * entity.pace;
         self.insert(core, thread);

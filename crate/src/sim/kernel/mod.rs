@@ -13,6 +13,7 @@ mod inheritance;
 mod jitter;
 mod mutex;
 mod os;
+mod per_core;
 mod placement;
 mod ranked;
 mod schedule;
@@ -34,6 +35,7 @@ use inheritance::Loan;
 use jitter::Jitter;
 pub use mutex::Mutex;
 pub use os::{Call, Os};
+use per_core::PerCore;
 pub use semaphore::Semaphore;
 pub use spec::{MachineSpec, Priority, ThreadSpec};
 use tables::{Core, Status, Thread};
@@ -80,7 +82,7 @@ pub struct Kernel {
     threads: Vec<Thread>,
     /// Threads yet to start, the soonest last.
     unborn: Vec<ThreadId>,
-    cores: Vec<Core>,
+    cores: PerCore<Core>,
     remote_threads: Vec<ThreadId>,
     fair: Fair,
     /// Ranked threads that want a core, the next to get one first.
@@ -125,7 +127,7 @@ impl Kernel {
             end_slot,
             threads: specs.iter().map(|&spec| Thread::new(spec, scheduler)).collect(),
             unborn,
-            cores: vec![Core { reschedule_at: NEVER, slice_ends: NEVER, ..Core::default() }; cores],
+            cores: PerCore::new(Core { reschedule_at: NEVER, slice_ends: NEVER, ..Core::default() }, cores),
             remote_threads,
             fair: Fair::new(cores, specs.iter().map(|spec| -spec.priority.favour), &costs),
             ranked: VecDeque::new(),
@@ -194,7 +196,7 @@ impl Kernel {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_slot(&mut self, core: usize, slot: Slot, due: Nanos) {
         self.agenda.set(self.slot_index(core, slot), due);
     }

@@ -86,13 +86,12 @@ impl Os {
         Call { done: self.kernel.borrow_mut().compute(self.thread, 0, time, false) }
     }
 
-    /// As `work`, but stops early if another thread calls `interrupt`. Returns the work left.
-    pub async fn work_until_interrupted(&self, time: Nanos) -> Nanos {
-        if self.kernel.borrow_mut().compute(self.thread, 0, time, true) {
-            return 0;
-        }
-        Call { done: false }.await;
-        std::mem::take(&mut self.kernel.borrow_mut().threads[self.thread as usize].cut_short)
+    /// As `work`, but stops early if another thread calls `interrupt`. Resolves to the work left.
+    #[inline(always)]
+    pub fn work_until_interrupted(&self, time: Nanos) -> impl Future<Output = Nanos> {
+        let mut call = Call { done: self.kernel.borrow_mut().compute(self.thread, 0, time, true) };
+        let left = || std::mem::take(&mut self.kernel.borrow_mut().threads[self.thread as usize].cut_short);
+        std::future::poll_fn(move |context| Pin::new(&mut call).poll(context).map(|()| left()))
     }
 
     /// Does rounds of `work` and `overhead` for as long as no other thread could notice, up to `most`.
@@ -174,6 +173,7 @@ impl Os {
         self.spend(self.pick(thread, handing_over))
     }
 
+    #[inline]
     pub(super) fn take_signal(&self) -> bool {
         std::mem::take(&mut self.kernel.borrow_mut().threads[self.thread as usize].signalled)
     }

@@ -62,7 +62,10 @@ impl Kernel {
         if let Some(idle) = first_idle(own).or_else(|| first_idle(0)) {
             return idle;
         }
-        let Some(here) = self.cores.get(waker.core).filter(|_| may_follow) else { return own };
+        if !may_follow {
+            return own;
+        }
+        let here = &self.cores[waker.core];
         if waker.handing_over && here.runnable == 1 {
             return waker.core;
         }

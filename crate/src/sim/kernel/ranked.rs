@@ -38,6 +38,12 @@ impl Kernel {
         self.tell_queued(thread, None);
     }
 
+    /// Queues a thread that has woken, and returns the core that should fetch it, if any.
+    pub(super) fn admit_ranked(&mut self, thread: ThreadId) -> Option<usize> {
+        self.queue_ranked(thread, false);
+        self.claim_core(thread)
+    }
+
     /// Reserves the core whose work matters least, if the thread outranks that work.
     pub(super) fn claim_core(&mut self, thread: ThreadId) -> Option<usize> {
         let task = &self.threads[thread as usize];

@@ -34,8 +34,7 @@ impl Kernel {
                 self.enqueue(core, thread);
                 Some(core)
             } else {
-                self.queue_ranked(thread, false);
-                self.claim_core(thread)
+                self.admit_ranked(thread)
             };
             core.into_iter().for_each(|core| self.request_reschedule(core, 0));
         }
@@ -43,14 +42,14 @@ impl Kernel {
         self.agenda.set(BIRTH_SLOT, next);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_in(&mut self, core: usize, thread: ThreadId) {
         self.threads[thread as usize].core = core;
         self.cores[core].runnable += 1;
         if self.cores[core].runnable == 1 { self.unwanted.remove(core) } else { self.crowded.insert(core) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_out(&mut self, core: usize) {
         self.cores[core].runnable -= 1;
         match self.cores[core].runnable {
@@ -86,11 +85,35 @@ impl Kernel {
         self.cores[core].next_tick
     }
 
-    /// The thread to poll, if one got an idle core and has nothing to finish first.
+    /// The thread to poll, if there is one.
+    #[inline(always)]
     pub(super) fn on_scheduler(&mut self, core: usize) -> Option<ThreadId> {
+        match self.cores[core].running {
+            None => self.end_idle(core),
+            Some(running) => self.reconsider(core, running),
+        }
+    }
+
+    /// Returns the thread that gets the core, unless it has something to finish first.
+    #[inline(always)]
+    fn end_idle(&mut self, core: usize) -> Option<ThreadId> {
+        self.fair.account(core, self.now);
+        let thread = self.choose(core)?;
+        self.enter(core, thread);
+        let task = &mut self.threads[thread as usize];
+        if task.overhead + task.work == 0 {
+            task.interruptible = false;
+            return Some(thread);
+        }
+        self.resume(core, thread);
+        None
+    }
+
+    /// At a tick, or because a wake-up asked for it.
+    #[inline(never)]
+    fn reconsider(&mut self, core: usize, running: ThreadId) -> Option<ThreadId> {
         // As on paper, work that ends at this very instant is done, and does not queue again to say so.
-        if self.running_rank(core) != FAIR
-            && self.agenda.due(self.slot_index(core, Slot::Compute)) == self.now
+        if self.rank_of(running) != FAIR && self.agenda.due(self.slot_index(core, Slot::Compute)) == self.now
         {
             return self.on_compute(core);
         }
@@ -103,27 +126,15 @@ impl Kernel {
                 return None;
             }
         }
-        let previous = self.cores[core].running;
-        let next = self.choose(core);
-        if next == previous {
-            return None;
-        }
-        if let Some(thread) = previous {
-            self.settle(core, thread);
-            self.leave(core, thread, true);
-        }
-        let thread = next?;
-        self.enter(core, thread, previous.is_some());
-        let task = &mut self.threads[thread as usize];
-        if previous.is_none() && task.overhead + task.work == 0 {
-            task.interruptible = false;
-            return Some(thread);
-        }
-        self.resume(core, thread);
+        let next = self.choose(core).filter(|&next| next != running)?;
+        self.settle(core, running);
+        self.leave(core, running, true);
+        self.switch_to(core, next);
         None
     }
 
     /// The calling thread sleeps, or exits, and its core moves on.
+    #[inline(always)]
     pub(super) fn suspend(&mut self, thread: ThreadId, status: Status) {
         let task = &mut self.threads[thread as usize];
         task.status = status;
@@ -145,13 +156,18 @@ impl Kernel {
                 self.balance_on_idle(core);
             }
         }
-        let is_left_idle = self.ranked.is_empty() && !self.fair.has_rivals(core);
-        if is_left_idle {
+        if self.ranked.is_empty() && !self.fair.has_rivals(core) {
             (self.cores[core].reschedule_at, self.cores[core].claimed_by_rank) = (NEVER, FAIR);
             self.set_slot(core, Slot::Scheduler, NEVER);
-        } else if let Some(next) = self.choose(core) {
-            self.enter(core, next, true);
-            self.resume(core, next);
+        } else {
+            self.pass_core_on(core);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_core_on(&mut self, core: usize) {
+        if let Some(next) = self.choose(core) {
+            self.switch_to(core, next);
         }
     }
 
@@ -185,7 +201,7 @@ impl Kernel {
         next
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, core: usize, thread: ThreadId, runnable: bool) {
         self.threads[thread as usize].left_core_at = self.now;
         (self.cores[core].running, self.cores[core].slice_ends) = (None, NEVER);
@@ -193,15 +209,18 @@ impl Kernel {
         self.emit(Event::OffCore { thread, core: core as CoreId, runnable });
     }
 
-    /// Wake-up latency already covers resuming a thread on an idle core, so only a `switch` costs.
+    /// One thread straight after another. On an idle core, the wake-up's latency covers these costs.
+    fn switch_to(&mut self, core: usize, thread: ThreadId) {
+        let (task, costs) = (&mut self.threads[thread as usize], &self.costs);
+        let away = (self.now - task.left_core_at).min(costs.cache_hot);
+        let refill = (costs.cache_refill as f64 * away as f64 / costs.cache_hot.max(1) as f64) as Nanos;
+        task.overhead += self.jitter.vary(costs.context_switch) + self.jitter.call(refill);
+        self.enter(core, thread);
+        self.resume(core, thread);
+    }
+
     #[inline(always)]
-    fn enter(&mut self, core: usize, thread: ThreadId, switch: bool) {
-        if switch {
-            let (task, costs) = (&mut self.threads[thread as usize], &self.costs);
-            let away = (self.now - task.left_core_at).min(costs.cache_hot);
-            let refill = (costs.cache_refill as f64 * away as f64 / costs.cache_hot.max(1) as f64) as Nanos;
-            task.overhead += self.jitter.vary(costs.context_switch) + self.jitter.call(refill);
-        }
+    fn enter(&mut self, core: usize, thread: ThreadId) {
         self.cores[core].running = Some(thread);
         self.set_busy_cores(self.busy_cores + 1);
         if self.rank_of(thread) != FAIR {

@@ -51,7 +51,7 @@ impl Kernel {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn arm_timer(&mut self, core: usize) {
         if !self.cores[core].interrupt_pending {
             let due = self.cores[core].timers.front().map_or(NEVER, |&(expiry, _)| expiry);

@@ -52,42 +52,46 @@ impl Kernel {
 
     /// Queues the thread, tells the core if it has to act, and returns what that costs core `from`.
     pub(super) fn admit(&mut self, core: usize, thread: ThreadId, from: usize) -> Nanos {
-        if self.rank_of(thread) != FAIR {
-            self.queue_ranked(thread, false);
-            return match self.claim_core(thread) {
-                Some(core) => self.notify(core, from),
-                None => self.jitter.vary(self.costs.local_wake),
-            };
+        let to_tell = if self.rank_of(thread) == FAIR {
+            self.admit_fair(core, thread)
+        } else {
+            self.admit_ranked(thread)
+        };
+        match to_tell {
+            Some(core) => self.notify(core, from),
+            None => self.jitter.vary(self.costs.local_wake),
         }
+    }
+
+    #[inline(always)]
+    fn admit_fair(&mut self, core: usize, thread: ThreadId) -> Option<usize> {
         let was_idle = self.cores[core].runnable == 0;
         let turn_over = self.enqueue(core, thread);
-        let runs_fair = self.cores[core].running.is_some() && self.running_rank(core) == FAIR;
-        if was_idle || runs_fair && (turn_over || self.fair.preempts(core, thread)) {
-            return self.notify(core, from);
+        let runs_fair = || self.cores[core].running.is_some() && self.running_rank(core) == FAIR;
+        if was_idle || runs_fair() && (turn_over || self.fair.preempts(core, thread)) {
+            return Some(core);
         }
         self.arm_scheduler(core);
-        self.jitter.vary(self.costs.local_wake)
+        None
     }
 
     /// Has `core` run its scheduler, and returns what that costs core `from`.
+    #[inline(always)]
     fn notify(&mut self, core: usize, from: usize) -> Nanos {
-        if core == from {
-            let call = self.jitter.vary(self.costs.local_wake);
-            self.request_reschedule(core, call);
-            return call;
-        }
-        let idle = self.now - self.cores[core].idle_since;
-        if self.cores[core].running.is_none()
-            && (self.costs.context_switch..self.costs.idle_entry).contains(&idle)
+        let (costs, idle) = (&self.costs, self.now - self.cores[core].idle_since);
+        let (latency, call) = if core == from {
+            let call = self.jitter.vary(costs.local_wake);
+            (call, call)
+        } else if self.cores[core].running.is_none()
+            && (costs.context_switch..costs.idle_entry).contains(&idle)
         {
             // On its way to sleep the core still looks for work, so it needs no interrupt, but it cannot turn back.
-            let latency = self.jitter.latency(self.costs.wake_latency_before_sleep);
-            self.request_reschedule(core, latency);
-            return self.jitter.vary(self.costs.local_wake);
-        }
-        let latency = self.interrupt_latency(core);
+            (self.jitter.latency(costs.wake_latency_before_sleep), self.jitter.vary(costs.local_wake))
+        } else {
+            (self.interrupt_latency(core), self.jitter.vary(self.costs.remote_wake))
+        };
         self.request_reschedule(core, latency);
-        self.jitter.vary(self.costs.remote_wake)
+        call
     }
 
     /// How long the core takes to answer an interrupt from another.
@@ -109,12 +113,12 @@ impl Kernel {
     pub(super) fn latency_by_depth(&mut self, core: usize, by_depth: [Nanos; 4]) -> Nanos {
         let idle =
             if self.cores[core].running.is_some() { 0 } else { self.now - self.cores[core].idle_since };
-        let median = match DEPTHS.iter().position(|&depth| idle < depth) {
-            None => by_depth[DEPTHS.len() - 1],
-            Some(deeper) => {
-                let (from, to) = (DEPTHS[deeper - 1], DEPTHS[deeper]);
-                (by_depth[deeper - 1] * (to - idle) + by_depth[deeper] * (idle - from)) / (to - from)
-            }
+        let deeper = 1 + usize::from(idle >= DEPTHS[1]) + usize::from(idle >= DEPTHS[2]);
+        let (from, to) = (DEPTHS[deeper - 1], DEPTHS[deeper]);
+        let median = match idle {
+            0 => by_depth[0],
+            _ if idle >= to => by_depth[deeper],
+            _ => (by_depth[deeper - 1] * (to - idle) + by_depth[deeper] * (idle - from)) / (to - from),
         };
         self.jitter.latency(median)
     }
