@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::Variable;
-use super::variable::shown;
+use super::variable::programs;
+use super::{Variable, shown};
 use crate::scenario::{Scenario, Step};
 
 const ABSENT: &str = "none";
@@ -19,12 +19,13 @@ struct Fact {
     summed_up_in: Option<String>,
 }
 
-fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
+fn facts(scenario: &Scenario, with_steps: bool) -> Vec<(String, Fact)> {
     let overridden = json!(scenario.machine.costs);
     let fields = Variable::all(scenario).into_iter();
     // The profile's own row stands for the costs that come with it.
     let is_the_profiles = |field: &Variable| field.is_cost() && overridden[field.key()].is_null();
-    let fields = fields.filter(|field| !is_the_profiles(field));
+    let fields =
+        fields.filter(|field| !is_the_profiles(field) && (with_steps || field.steps_path().is_none()));
     let fact = |field: Variable| {
         let summed_up_in = field.steps_path().map(str::to_owned);
         let stands_alone = field.is_cost() || field.path.contains(".think") || summed_up_in.is_some();
@@ -59,7 +60,10 @@ fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
 
 /// For each thing that is not the same in all: its label, and its value in each.
 pub fn rows(scenarios: &[&Scenario]) -> Vec<(String, Vec<String>)> {
-    let all: Vec<Vec<(String, Fact)>> = scenarios.iter().map(|scenario| facts(scenario)).collect();
+    // There can be 100,000 steps, and usually they are the same in all.
+    let with_steps = scenarios.windows(2).any(|pair| programs(pair[0]).ne(programs(pair[1])));
+    let all: Vec<Vec<(String, Fact)>> =
+        scenarios.iter().map(|scenario| facts(scenario, with_steps)).collect();
     let by_path: Vec<BTreeMap<&String, &Fact>> =
         all.iter().map(|facts| facts.iter().map(|(path, fact)| (path, fact)).collect()).collect();
     let text_in = |run: usize, path: &String| by_path[run].get(path).map(|fact| &fact.text);

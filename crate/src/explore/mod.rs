@@ -18,6 +18,5 @@ mod variable;
 pub use batch::{Batch, DEFAULT_SEEDS, Fault, Job, Sample, Trials};
 pub use estimate::{Estimate, Ratio};
 pub use metric::{Choice, Metric};
-pub(crate) use values::{LOGARITHMIC_FROM, magnitude};
+pub(crate) use values::{LOGARITHMIC_FROM, magnitude, shown};
 pub use variable::Variable;
-pub(crate) use variable::shown;

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::variable::shown;
-use super::{Batch, Choice, DEFAULT_SEEDS, Estimate, Job, Metric, Sample, Variable, setting, values};
+use super::{Batch, Choice, DEFAULT_SEEDS, Estimate, Job, Metric, Sample, Variable, setting, shown, values};
 use crate::scenario::{Diagnostics, GilKind, Scenario};
 use crate::time::grouped;
 

@@ -4,9 +4,11 @@ use serde_json::{Value, json};
 
 use super::Variable;
 use super::sweep::MOST_VALUES;
-use super::variable::UNSET;
 use crate::scenario::{Duration, parse_duration, quoted};
+use crate::time::readable;
 
+/// What is typed for a field that is not set.
+pub const UNSET: &str = "default";
 const USUAL_STEPS: usize = 10;
 /// Whole numbers this close together are all taken.
 const MOST_COUNTED: f64 = 20.0;
@@ -130,4 +132,17 @@ pub fn suggested(field: &Variable, few: bool) -> String {
         },
     };
     if few { some } else { many }.to_owned()
+}
+
+/// A field's value, for people.
+pub fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => UNSET.to_owned(),
+        Value::String(text) => match parse_duration(text) {
+            Ok(time) if time.0 == 0 => "0 ms".to_owned(),
+            Ok(time) => readable(time.0),
+            Err(_) => text.clone(),
+        },
+        _ => value.to_string().trim_end_matches(".0").to_owned(),
+    }
 }

@@ -3,14 +3,12 @@
 use serde_json::{Value, json};
 
 use super::Choice;
+use super::values::UNSET;
 use crate::scenario::{
     CostOverrides, Diagnostics, Keyword, OldLock, Process, Profile, Python, Refcounts, Scenario, Scheduler,
-    Statement, UnshippedGil, parse_duration, quoted, read, suggestion,
+    Statement, Step, UnshippedGil, all_steps, quoted, read, suggestion,
 };
-use crate::time::readable;
 
-/// What is typed for a field that is not set.
-pub const UNSET: &str = "default";
 const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +24,12 @@ pub struct Variable {
 
 fn words<K: Keyword>() -> Vec<String> {
     K::ALL.iter().map(|choice| choice.word().to_owned()).collect()
+}
+
+/// Each group's steps, and then each client's.
+pub fn programs(scenario: &Scenario) -> impl Iterator<Item = &[Step]> {
+    let groups = scenario.threads.iter().map(|group| &group.steps[..]);
+    groups.chain(scenario.clients.iter().map(|client| &client.steps[..]))
 }
 
 /// The scenario's JSON, with all that can be varied written out.
@@ -66,9 +70,7 @@ fn spelt_out(scenario: &Scenario) -> Value {
             process => json!({"count": process.copies(), "startup": process.startup()}),
         };
     }
-    let programs = scenario.threads.iter().map(|group| &group.steps);
-    let programs = programs.chain(scenario.clients.iter().map(|client| &client.steps));
-    for action in programs.flat_map(|steps| crate::scenario::all_steps(steps)).map(|step| &step.action) {
+    for action in programs(scenario).flat_map(all_steps).map(|step| &step.action) {
         match (action.key(), action.names()) {
             ("put" | "get", [name]) => {
                 let queue = scenario.queues.get(name).copied().unwrap_or_default();
@@ -244,18 +246,5 @@ fn member<'a>(node: &'a mut Value, key: &str) -> &'a mut Value {
     match key.parse::<usize>() {
         Ok(index) if node.is_array() => &mut node[index],
         _ => &mut node[key],
-    }
-}
-
-/// A field's value, for people.
-pub fn shown(value: &Value) -> String {
-    match value {
-        Value::Null => UNSET.to_owned(),
-        Value::String(text) => match parse_duration(text) {
-            Ok(time) if time.0 == 0 => "0 ms".to_owned(),
-            Ok(time) => readable(time.0),
-            Err(_) => text.clone(),
-        },
-        _ => value.to_string().trim_end_matches(".0").to_owned(),
     }
 }
