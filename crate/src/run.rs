@@ -56,8 +56,8 @@ impl Run {
             objects: self.sim.objects(),
             statements: statements(scenario),
             deadlock: self.sim.deadlock(),
-            notes: notes(scenario).into_iter().chain(self.sim.failure()).collect(),
-            failed: self.sim.failure().is_some(),
+            notes: notes(scenario),
+            failure: self.sim.failure(),
             events: self.sim.events(),
             digest: figures.digest(now),
         };

@@ -254,3 +254,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn threads_that_die_explain_the_backlog_that_they_leave() {
+    let stray = json!({"name": "timer", "repeat": 3, "steps": [{"put": "jobs"}]});
+    let front = forever("front", json!([{"recv": "web"}, {"put": "jobs"}]));
+    let workers = many(3, forever("worker", json!([{"get": "jobs"}, {"send": "web"}])));
+    let service = |threads: &[&Value]| json!({"clients": [{"name": "web", "rate": 200}], "threads": threads});
+    check(&service(&[&stray, &front, &workers]), &[Error, Overloaded], &[Healthy]);
+    check(&service(&[&front, &workers]), &[Healthy], &[Error]);
+    let told = &run(&service(&[&stray, &front, &workers])).findings[0].text;
+    assert!(told.ends_with("In all, 3 threads ended so."), "{told}");
+}

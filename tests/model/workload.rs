@@ -92,7 +92,7 @@ fn a_send_whose_item_carried_no_request_ends_the_thread_and_says_so() {
         {"name": "timer", "steps": [{"put": "jobs"}]},
         forever("worker", json!([{"get": "jobs"}, {"send": "web"}])),
     ]}));
-    assert!(report.notes[0].starts_with("worker ended with an error at a send"));
+    assert!(report.findings[0].text.starts_with("worker ended with an error at a send"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::findings::Finding;
 use crate::scenario::{Instruction, Statement};
+use crate::time::Nanos;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -30,9 +31,9 @@ pub struct Report {
     pub deadlock: Option<Deadlock>,
     /// Things to know about the scenario, such as a setting that this version ignores.
     pub notes: Vec<String>,
-    /// A thread ended with an error, which the last of `notes` names.
+    /// Readers of the JSON have the `error` finding instead.
     #[serde(skip)]
-    pub failed: bool,
+    pub failure: Option<Failure>,
     /// The work done, in the unit of `max_events`.
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub events: u64,
@@ -150,6 +151,17 @@ pub struct GilReport {
     pub futile_wakeups: u32,
     /// Times that the first thread to ask for a drop saw another get the GIL.
     pub unfair_handoffs: u32,
+}
+
+/// The first thread to end with an error.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub thread: usize,
+    pub at: Nanos,
+    /// The step, and what was wrong with it.
+    pub what: String,
+    /// How many ended so, this one included.
+    pub threads: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -90,28 +90,27 @@ pub struct Sample {
     pub unfinished: bool,
     /// Requests pile up.
     pub overloaded: bool,
-    /// The top finding, or the error that a thread ended with.
+    /// The top finding's text.
     pub finding: String,
 }
 
 impl Sample {
     pub fn of(scenario: &Scenario, report: &Report) -> Self {
         let faults = [
-            (report.failed, Fault::Error),
+            (report.failure.is_some(), Fault::Error),
             (report.deadlock.as_ref().is_some_and(|deadlock| deadlock.cycle.is_empty()), Fault::RunsDry),
             (report.deadlock.is_some(), Fault::Deadlock),
             (report.counters.iter().any(|counter| counter.actual != counter.expected), Fault::LostUpdates),
             (report.objects.iter().any(|object| object.fate != Fate::Intact), Fault::Corruption),
         ];
-        let (figures, error) =
-            (Metric::all(scenario).into_iter(), report.notes.last().filter(|_| report.failed));
+        let figures = Metric::all(scenario).into_iter();
         Self {
             figures: figures.filter_map(|metric| Some((metric.id(), metric.read(report)?))).collect(),
             fault: faults.into_iter().find_map(|(happened, fault)| happened.then_some(fault)),
             cut_short: report.outcome == Outcome::Budget,
             unfinished: report.outcome == Outcome::Duration,
             overloaded: report.findings.iter().any(|finding| finding.kind == Kind::Overloaded),
-            finding: error.unwrap_or(&report.findings[0].text).clone(),
+            finding: report.findings[0].text.clone(),
         }
     }
 }

@@ -19,7 +19,7 @@ use random::{Drawer, Stream};
 pub use states::States;
 use workload::{Thread, World, run_client, send_signals};
 
-use crate::analysis::{CounterReport, Deadlock, ObjectReport, Outcome};
+use crate::analysis::{CounterReport, Deadlock, Failure, ObjectReport, Outcome};
 use crate::events::{Cast, Pseudocode, Sink};
 use crate::scenario::Scenario;
 use crate::time::Nanos;
@@ -138,9 +138,8 @@ impl Sim {
         self.world.objects()
     }
 
-    /// Why a thread ended early, if one did.
-    pub fn failure(&self) -> Option<String> {
-        self.world.failure(&self.cast)
+    pub fn failure(&self) -> Option<Failure> {
+        self.world.failure()
     }
 }
 

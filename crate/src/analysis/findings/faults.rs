@@ -1,10 +1,10 @@
-//! A program that hangs, ignores Ctrl-C or corrupts its objects.
+//! A program that fails, hangs, ignores Ctrl-C or corrupts its objects.
 
 use super::inquest::{Inquest, instant};
 use super::measures::{from_millis, greatest, millis};
 use super::{Finding, Kind, Severity};
-use crate::analysis::sentence::{Sentence, say};
-use crate::analysis::{Deadlock, Fate, Outcome};
+use crate::analysis::sentence::{Sentence, name, say};
+use crate::analysis::{Deadlock, Failure, Fate, Outcome};
 use crate::events::ThreadState::*;
 use crate::scenario::Refcounts;
 use crate::time::{MICROSECOND, Nanos, to_millis};
@@ -13,6 +13,18 @@ use crate::time::{MICROSECOND, Nanos, to_millis};
 const MOST_THREADS_NAMED: usize = 4;
 /// A delay to Ctrl-C that is shorter than this needs no explaining.
 const PROMPT: Nanos = 500 * MICROSECOND;
+
+pub fn error(run: &Inquest, _: &[Finding]) -> Option<Finding> {
+    let &Failure { thread, at, ref what, threads } = run.report.failure.as_ref()?;
+    let told = name(run.name(thread)).say(format!(" ended with an error at {what}."));
+    let told =
+        told.say(if threads > 1 { format!(" In all, {threads} threads ended so.") } else { String::new() });
+    let mut finding =
+        run.finding(Kind::Error, told, thread, instant(at)).with("failed_threads", threads.into());
+    // Whatever follows, a deadlock too, may be its doing.
+    finding.cost.share = 1.0;
+    Some(finding.ranked(Severity::Fault))
+}
 
 pub fn deadlock(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let deadlock = run.report.deadlock.as_ref()?;

@@ -8,6 +8,7 @@ use crate::scenario::keywords;
 keywords! {
     #[cfg_attr(feature = "typescript", ts(rename = "FindingKind"))]
     Kind {
+        Error = "error",
         Deadlock = "deadlock",
         Signal = "signal",
         Refcounts = "refcounts",
@@ -116,6 +117,7 @@ pub struct About {
 impl Kind {
     pub fn title(self) -> &'static str {
         match self {
+            Self::Error => "Error",
             Self::Deadlock => "Deadlock",
             Self::Signal => "Ctrl-C",
             Self::Refcounts => "Reference counts",

@@ -31,6 +31,7 @@ type Detector = fn(&Inquest, &[Finding]) -> Option<Finding>;
 
 /// Ties in rank go to the earlier.
 const DETECTORS: &[Detector] = &[
+    faults::error,
     faults::deadlock,
     faults::signal,
     faults::refcounts,

@@ -3,6 +3,7 @@
 use super::program::Call;
 use super::thread::Raised;
 use super::{Awaited, Thread};
+use crate::analysis::Failure;
 use crate::events::{Blocker, Event};
 
 impl Thread<'_> {
@@ -88,7 +89,8 @@ impl Thread<'_> {
     }
 
     fn fail(&self, what: String) -> Result<(), Raised> {
-        self.world.failure.borrow_mut().get_or_insert((self.os.thread, what));
+        let (thread, at) = (self.os.thread.into(), self.os.now());
+        self.world.failure.borrow_mut().get_or_insert(Failure { thread, at, what, threads: 0 }).threads += 1;
         Err(Raised)
     }
 }

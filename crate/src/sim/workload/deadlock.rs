@@ -21,12 +21,6 @@ impl World {
         Some(Deadlock { cycle, text })
     }
 
-    /// Why a thread ended early, if one did.
-    pub fn failure(&self, cast: &Cast) -> Option<String> {
-        let (thread, what) = self.failure.borrow().clone()?;
-        Some(format!("{} ended with an error at {what}.", cast.threads[thread as usize].name))
-    }
-
     /// The thread that this one cannot go on without.
     fn blocker_of(&self, cast: &Cast, thread: usize) -> Option<usize> {
         let interpreter = self.interpreter_of(thread as ThreadId);

@@ -10,7 +10,7 @@ use super::program::{Program, QueueId};
 use super::queue::Queue;
 use super::socket::Sockets;
 use super::statement::Counter;
-use crate::analysis::{CounterReport, ObjectReport};
+use crate::analysis::{CounterReport, Failure, ObjectReport};
 use crate::events::{GilId, ThreadId};
 use crate::scenario::{Python, Scenario};
 use crate::sim::cast::Casting;
@@ -46,7 +46,7 @@ pub struct World {
     pub(super) crews: Vec<Vec<Crew>>,
     pub(super) threads: Vec<Whereabouts>,
     /// The first thread to end with an error, and what it did wrong.
-    pub(super) failure: RefCell<Option<(ThreadId, String)>>,
+    pub(super) failure: RefCell<Option<Failure>>,
     pub(super) interrupted: Cell<bool>,
 }
 
@@ -146,6 +146,10 @@ impl World {
 
     pub fn is_interrupted(&self) -> bool {
         self.interrupted.get()
+    }
+
+    pub fn failure(&self) -> Option<Failure> {
+        self.failure.borrow().clone()
     }
 
     pub fn counters(&self) -> Vec<CounterReport> {
