@@ -10,7 +10,7 @@ const UNFETCHED = "could not be fetched. Check the connection, and reload";
 for (const [address, mostKilobytes] of [
   ["./", 43],
   ["embed.html", 36],
-  ["./#lesson=convoy", 53],
+  ["./#lesson=convoy", 50],
 ]) {
   test(`${address} needs at most ${mostKilobytes} KB beside the first module`, async ({ page, request }) => {
     await page.addInitScript(() => {
