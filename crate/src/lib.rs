@@ -20,6 +20,6 @@ pub mod run;
 pub mod scenario;
 mod sim;
 pub mod story;
-mod text;
+pub mod text;
 pub mod time;
 pub mod timeline;

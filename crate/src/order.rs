@@ -3,7 +3,11 @@
 //! The standard ones add kilobytes for each type that they are used with: every `sort_by_key`, every kind of B-tree,
 //! and every `collect` into one, which sorts first. So B-trees are kept for names, which can be very many.
 
+use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
+
+use serde::{Serialize, Serializer};
 
 /// A stable sort. Cached keys of one type share its code.
 pub fn least_first<T>(items: &mut [T], key: impl Fn(&T) -> u64) {
@@ -33,17 +37,31 @@ pub fn map_of<K: Ord, V>(entries: impl IntoIterator<Item = (K, V)>) -> BTreeMap<
     map
 }
 
-/// An ordered map for up to a few thousand keys. Adding one moves all those after it.
-#[derive(Clone, Debug)]
+/// An ordered map for up to a few thousand keys, or for more if they come in order. Adding one moves all those after it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct SmallMap<K, V>(Vec<(K, V)>);
 
 impl<K: Ord, V> SmallMap<K, V> {
-    fn search(&self, wanted: &K) -> Result<usize, usize> {
-        self.0.binary_search_by(|(key, _)| key.cmp(wanted))
+    fn search<Q: Ord + ?Sized>(&self, wanted: &Q) -> Result<usize, usize>
+    where
+        K: Borrow<Q>,
+    {
+        self.0.binary_search_by(|(key, _)| key.borrow().cmp(wanted))
     }
 
-    pub fn get(&self, key: &K) -> Option<&V> {
+    pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
         self.search(key).ok().map(|index| &self.0[index].1)
+    }
+
+    pub fn get_or_insert(&mut self, key: K, value: V) -> &mut V {
+        let index = self.search(&key).unwrap_or_else(|index| {
+            self.0.insert(index, (key, value));
+            index
+        });
+        &mut self.0[index].1
     }
 
     /// A new key starts with the default value.
@@ -51,15 +69,15 @@ impl<K: Ord, V> SmallMap<K, V> {
     where
         V: Default,
     {
-        let index = self.search(&key).unwrap_or_else(|index| {
-            self.0.insert(index, (key, V::default()));
-            index
-        });
-        &mut self.0[index].1
+        self.get_or_insert(key, V::default())
     }
 
-    pub fn entries(&self) -> &[(K, V)] {
-        &self.0
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.0.iter_mut().map(|(_, value)| value)
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&K, &V) -> bool) {
+        self.0.retain(|(key, value)| keep(key, value));
     }
 
     pub fn into_entries(self) -> Vec<(K, V)> {
@@ -67,8 +85,22 @@ impl<K: Ord, V> SmallMap<K, V> {
     }
 }
 
+impl<K, V> Deref for SmallMap<K, V> {
+    type Target = [(K, V)];
+
+    fn deref(&self) -> &[(K, V)] {
+        &self.0
+    }
+}
+
 impl<K, V> Default for SmallMap<K, V> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+impl<K: Serialize, V: Serialize> Serialize for SmallMap<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(key, value)| (key, value)))
     }
 }

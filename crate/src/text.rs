@@ -1,6 +1,11 @@
-//! Work on text for which Rust brings large tables. In wasm it is left to JavaScript, which has them already.
+//! Conversions to and from text that would otherwise add much to the wasm module.
 
 pub use host::{decimal, lowercase};
+
+/// With no spaces. `expect` would bring the wording of every I/O error with it.
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_else(|_| unreachable!("every key is text"))
+}
 
 #[cfg(not(target_arch = "wasm32"))]
 mod host {
@@ -14,6 +19,7 @@ mod host {
     }
 }
 
+/// JavaScript has the large tables that these need already.
 #[cfg(target_arch = "wasm32")]
 mod host {
     use wasm_bindgen::prelude::wasm_bindgen;

@@ -24,7 +24,7 @@ fn start() {
 
 /// The same value as parsing the CLI's JSON gives.
 fn plain(value: &impl Serialize) -> JsValue {
-    parse(&serde_json::to_string(value).expect("the page's types are all plain data"))
+    parse(&gilscope::text::json(value))
 }
 
 #[wasm_bindgen(js_namespace = JSON)]

@@ -1,7 +1,7 @@
 //! A [`Surface`] over any plotters backend.
 
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{Color as _, FontDesc, FontStyle, TextStyle};
+use plotters::style::{Color as _, FontDesc, FontFamily, FontStyle, TextStyle};
 use plotters_backend::{BackendCoord, DrawingBackend, DrawingErrorKind};
 
 use super::surface::{Align, Color, Corners, Font, Point, Rect, Surface, Texture};
@@ -43,7 +43,7 @@ impl<B: DrawingBackend> Plotter<B> {
             Align::Center => HPos::Center,
             Align::Right => HPos::Right,
         };
-        let face = FontDesc::new(Font::FAMILY.into(), font.size * self.scale, weight);
+        let face = FontDesc::new(FontFamily::Name(Font::FAMILY), font.size * self.scale, weight);
         face.color(&font.color).pos(Pos::new(across, VPos::Center))
     }
 

@@ -53,7 +53,7 @@ impl Pages {
     }
 
     fn open_groups(&self) -> impl Iterator<Item = usize> {
-        self.open.entries().iter().filter_map(|&(group, open)| open.then_some(group))
+        self.open.iter().filter_map(|&(group, open)| open.then_some(group))
     }
 
     /// Opens and turns whatever hides a thread's lane.
@@ -70,13 +70,12 @@ impl Pages {
 
     /// The form that links use, such as `0,0:2,cores:1`: group 0's pool is open, and two lists are turned.
     pub fn to_setting(&self) -> String {
-        let turned =
-            self.turns.entries().iter().filter(|(_, turns)| *turns != 0).map(|(list, turns)| match list {
-                List::Gils => format!("gils:{turns}"),
-                List::Threads => format!("threads:{turns}"),
-                List::Cores => format!("cores:{turns}"),
-                List::Pool(group) => format!("{group}:{turns}"),
-            });
+        let turned = self.turns.iter().filter(|(_, turns)| *turns != 0).map(|(list, turns)| match list {
+            List::Gils => format!("gils:{turns}"),
+            List::Threads => format!("threads:{turns}"),
+            List::Cores => format!("cores:{turns}"),
+            List::Pool(group) => format!("{group}:{turns}"),
+        });
         self.open_groups().map(|group| group.to_string()).chain(turned).collect::<Vec<_>>().join(",")
     }
 

@@ -134,11 +134,7 @@ impl Chart<'_> {
                 *times.entry((span.class, span.subject)) +=
                     span.end.min(range.end) - span.start.max(range.start);
             }
-            times
-                .entries()
-                .iter()
-                .map(|&((class, subject), time)| (self.activity(id, class, subject), time))
-                .collect()
+            times.iter().map(|&((class, subject), time)| (self.activity(id, class, subject), time)).collect()
         };
         order::greatest_first(&mut times, |&(_, time)| time);
         let largest = times.into_iter().filter(|&(_, time)| time > 0).take(MOST_LINES);

@@ -2,8 +2,7 @@
 
 use super::{Control, OWN, busy_group};
 use crate::scenario::{
-    self, Action, Duration, GilKind, Group, Keyword, LockOptions, Python, Repeat, Scenario, Step,
-    parse_duration,
+    self, Action, Duration, GilKind, Group, Keyword, Python, Repeat, Scenario, Step, parse_duration,
 };
 use crate::text::decimal;
 use crate::time::MILLISECOND;
@@ -134,7 +133,7 @@ fn set_processes(scenario: &mut Scenario, copies: u32) {
 fn set_inheritance(scenario: &mut Scenario, inherit: bool) {
     let locks: Vec<String> = super::lock_names(scenario).into_iter().map(String::from).collect();
     for lock in locks {
-        scenario.locks.insert(lock, LockOptions { inherit });
+        scenario.locks.entry(lock).inherit = inherit;
     }
 }
 

@@ -159,7 +159,7 @@ fn busy_slider(scenario: &Scenario) -> Slider {
 }
 
 fn process_slider(scenario: &Scenario) -> Option<Slider> {
-    let (name, process) = scenario.processes.iter().next()?;
+    let (name, process) = scenario.processes.first()?;
     let help = format!("Copies of `{name}`, as `multiprocessing` makes.");
     Some(Slider::new(Control::Processes, "Processes", &help, process.copies().into(), &COUNTS[1..10]))
 }

@@ -1,11 +1,9 @@
 //! The rules that give each instant of a wait one cause.
 
-use std::collections::BTreeMap;
-
 use super::cause::{Blame, CauseKind};
 use super::scene::{Cpu, Scene};
 use crate::events::{Event, Stage, ThreadId, ThreadState};
-use crate::order;
+use crate::order::{self, SmallMap};
 use crate::time::Nanos;
 
 const MOST_SPANS: usize = 1_000;
@@ -22,9 +20,9 @@ pub struct Share {
 /// One wait's time, shared out among its causes.
 #[derive(Default)]
 pub struct Ledger {
-    settled: BTreeMap<Blame, Share>,
+    settled: SmallMap<Blame, Share>,
     /// The current attempt's time. If the attempt comes to nothing, that is the cause instead.
-    provisional: BTreeMap<Blame, Share>,
+    provisional: SmallMap<Blame, Share>,
     /// Who got the GIL that this thread asked for in the current attempt.
     beaten_by: Option<ThreadId>,
     /// The attempt's timeout has run out, and it is not yet known whether that earns a request.
@@ -66,7 +64,7 @@ impl Ledger {
                     | CauseKind::WakeLatency
             );
         let book = if is_provisional { &mut self.provisional } else { &mut self.settled };
-        book.entry(blame).or_default().add(start, end);
+        book.entry(blame).add(start, end);
     }
 
     /// Notes how an attempt on the GIL ends. `scene` is as it was just before the waiting thread's `event`.
@@ -90,8 +88,8 @@ impl Ledger {
     fn close_attempt(&mut self, failure: Option<Blame>) {
         let failure =
             self.beaten_by.take().map(|winner| (CauseKind::LostToWaiter, Some(winner), None)).or(failure);
-        for (blame, share) in std::mem::take(&mut self.provisional) {
-            self.settled.entry(failure.unwrap_or(blame)).or_default().absorb(share);
+        for (blame, share) in std::mem::take(&mut self.provisional).into_entries() {
+            self.settled.entry(failure.unwrap_or(blame)).absorb(share);
         }
     }
 
@@ -101,7 +99,7 @@ impl Ledger {
         let longest_first = |shares: &mut Vec<(Blame, Share)>| {
             order::greatest_first(shares, |(_, share)| share.time);
         };
-        let mut all = self.settled.into_iter().collect();
+        let mut all = self.settled.into_entries();
         longest_first(&mut all);
         let mut listed: Vec<(Blame, Share)> = Vec::new();
         for (blame, share) in all {
@@ -165,7 +163,7 @@ fn for_the_gil(scene: &Scene, thread: ThreadId, at: Nanos) -> Option<Blame> {
 }
 
 fn for_a_lock(scene: &Scene, thread: ThreadId) -> Blame {
-    let owner = scene.thread(thread).wanted_lock.and_then(|lock| scene.lock_owners.get(&lock)).copied();
+    let owner = scene.thread(thread).wanted_lock.and_then(|lock| *scene.lock_owners.get(&lock)?);
     let Some(owner) = owner else { return (CauseKind::Handshake, None, None) };
     let kind = match scene.states.of(owner) {
         ThreadState::Holding | ThreadState::Running => CauseKind::OwnerWorking,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::events::{Cast, CoreId, Detail, Event, Stage, ThreadId};
+use crate::order::SmallMap;
 use crate::sim::States;
 use crate::time::Nanos;
 
@@ -11,9 +12,9 @@ pub struct Scene {
     pub threads: Vec<ThreadScene>,
     pub gils: Vec<GilScene>,
     pub cores: Vec<Option<ThreadId>>,
-    pub lock_owners: BTreeMap<usize, ThreadId>,
+    pub lock_owners: SmallMap<usize, Option<ThreadId>>,
     /// Each interpreter's counter, by its process and its GIL.
-    pub counters: BTreeMap<(usize, Option<usize>), u64>,
+    pub counters: SmallMap<(usize, Option<usize>), u64>,
     pub states: States,
     /// Counts arrivals in queues, to keep each in order.
     arrivals: u64,
@@ -79,7 +80,7 @@ impl Scene {
         let mut processes = BTreeMap::new();
         let threads = cast.threads.iter().enumerate().map(|(index, thread)| ThreadScene {
             gil: thread.gil.map(usize::from),
-            process: *processes.entry(&thread.process).or_insert(index),
+            process: *processes.entry(&*thread.process).or_insert(index),
             cpu: Cpu::Off,
             queued_nth: 0,
             last_core: 0,
@@ -99,8 +100,8 @@ impl Scene {
             threads: threads.collect(),
             gils,
             cores: vec![None; cast.cores],
-            lock_owners: BTreeMap::new(),
-            counters: BTreeMap::new(),
+            lock_owners: SmallMap::default(),
+            counters: SmallMap::default(),
             states: States::new(cast.threads.len()),
             arrivals: 0,
         }
@@ -194,13 +195,13 @@ impl Scene {
                 Detail::RequestCleared => gil.drop_request = false,
                 Detail::TicksLeft(ticks) => gil.ticks_left = Some(ticks),
                 Detail::WantsLock(lock) => scene.wanted_lock = Some(lock),
-                Detail::OwnsLock(lock) => _ = self.lock_owners.insert(lock, thread),
-                Detail::ReleasedLock(lock) => _ = self.lock_owners.remove(&lock),
+                Detail::OwnsLock(lock) => *self.lock_owners.entry(lock) = Some(thread),
+                Detail::ReleasedLock(lock) => *self.lock_owners.entry(lock) = None,
                 Detail::Instruction(index) => scene.instruction = Some(index),
                 Detail::Loaded(value) => scene.loaded = Some(value),
                 Detail::Stored(value) => {
                     scene.loaded = None;
-                    self.counters.insert((scene.process, scene.gil), value);
+                    *self.counters.entry((scene.process, scene.gil)) = value;
                 }
             },
             _ => {}

@@ -6,12 +6,13 @@ use serde::Serialize;
 
 use super::limits;
 use super::read::parse;
+use crate::text::json;
 
 const WIDTH: usize = 88;
 
 /// What the spaces would take past the limit goes without them, so that it can be read again.
 pub fn tidy(value: &impl Serialize) -> String {
-    let dense = serde_json::to_string(value).expect("a scenario's keys are all text");
+    let dense = json(value);
     let spaced = parse(&dense).ok().map(|root| lay_out(&root, &dense, 0, WIDTH));
     spaced.filter(|text| text.len() < limits::TEXT_BYTES).unwrap_or(dense)
 }

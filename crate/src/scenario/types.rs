@@ -1,6 +1,6 @@
 //! A scenario's fields and their defaults. Defaults are frozen, and left out when it is written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
@@ -11,6 +11,7 @@ use super::{
     Action, Client, CostOverrides, Costs, Duration, Group, Interpreter, LockOptions, Named, Note, OldLock,
     Process, Profile, QueueOptions, Scheduler, Signal, Step, limits,
 };
+use crate::order::SmallMap;
 use crate::time::SECOND;
 
 record! {
@@ -45,13 +46,16 @@ record! {
         pub machine: Machine => "Machine", nested();
         /// Each copy of a process has all of its threads and a GIL of its own, as `multiprocessing` makes.
         #[serde(default, skip_serializing_if = "is_default")]
-        pub processes: BTreeMap<String, Process> => "Processes", Map(Named::Process, Copies);
+        #[cfg_attr(feature = "typescript", ts(as = "std::collections::BTreeMap<String, Process>"))]
+        pub processes: SmallMap<String, Process> => "Processes", Map(Named::Process, Copies);
         /// Options for the locks that steps acquire.
         #[serde(default, skip_serializing_if = "is_default")]
-        pub locks: BTreeMap<String, LockOptions> => "Locks", Map(Named::Lock, nested());
+        #[cfg_attr(feature = "typescript", ts(as = "std::collections::BTreeMap<String, LockOptions>"))]
+        pub locks: SmallMap<String, LockOptions> => "Locks", Map(Named::Lock, nested());
         /// Options for the queues that steps use. One that two processes name is a pipe between them.
         #[serde(default, skip_serializing_if = "is_default")]
-        pub queues: BTreeMap<String, QueueOptions> => "Queues", Map(Named::Queue, nested());
+        #[cfg_attr(feature = "typescript", ts(as = "std::collections::BTreeMap<String, QueueOptions>"))]
+        pub queues: SmallMap<String, QueueOptions> => "Queues", Map(Named::Queue, nested());
         /// Each is a Ctrl-C.
         #[serde(default, skip_serializing_if = "is_default")]
         pub signals: Vec<Signal> => "Signals", List(nested());
@@ -156,9 +160,9 @@ impl Default for Scenario {
             seed: 1,
             interpreter: Interpreter::default(),
             machine: Machine::default(),
-            processes: BTreeMap::new(),
-            locks: BTreeMap::new(),
-            queues: BTreeMap::new(),
+            processes: SmallMap::default(),
+            locks: SmallMap::default(),
+            queues: SmallMap::default(),
             signals: Vec::new(),
             clients: Vec::new(),
             threads: Vec::new(),

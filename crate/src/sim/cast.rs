@@ -148,7 +148,7 @@ impl Casting {
         for (index, process) in self.processes.iter().enumerate() {
             scenario.signals_for(&process.name).for_each(|signal| signals.entry(signal.at.0).push(index));
         }
-        if !signals.entries().is_empty() {
+        if !signals.is_empty() {
             let spec = ThreadSpec { background: true, remote: true, ..ThreadSpec::default() };
             self.threads.push((spec, Part::Terminal(signals.into_entries())));
         }

@@ -42,7 +42,7 @@ impl Baseline {
             Self::OwnGil => (changed.interpreter.gil, changed.interpreter.refcounts) = (None, None),
             Self::NoSignals => changed.signals.clear(),
             Self::Until(time) => changed.duration = Duration(time.max(1)),
-            Self::NoInheritance => changed.locks.clear(),
+            Self::NoInheritance => changed.locks = Default::default(),
         }
         scenario::read(&changed.to_json()).ok()
     }

@@ -67,7 +67,7 @@ fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 fn set_copies(scenario: &mut Scenario, process: &str, copies: u32) {
-    let entry = scenario.processes.entry(process.to_owned()).or_insert(Process::Copies(1));
+    let entry = scenario.processes.get_or_insert(process.to_owned(), Process::Copies(1));
     let (Process::Copies(count) | Process::WithStartup { count, .. }) = entry;
     *count = copies;
     scenario.processes.retain(|name, kept| name != process || *kept != Process::Copies(1));

@@ -80,7 +80,7 @@ pub fn cast(scenario: &Scenario, functions: &[String], shared: &mut Shared) -> V
         lines.push(list("CLIENTS", clients.map(|(index, client)| client_row(index, client, shared))));
     }
     let (mut copies, mut startups) = (Vec::new(), Vec::new());
-    for (name, process) in &scenario.processes {
+    for (name, process) in scenario.processes.iter() {
         copies.push(format!("{}: {}", string(name), process.copies()));
         startups.extend(
             (process.startup().0 > 0).then(|| format!("{}: {}", string(name), seconds(process.startup()))),

@@ -71,12 +71,15 @@ fn options_are_used(scenario: &Scenario, faults: &mut Diagnostics) {
     };
     let processes = set_of(scenario.threads.iter().map(|group| &*group.process));
     let (locks, queues) = (named_by(&["acquire"]), named_by(&["put", "get"]));
-    scenario
-        .processes
-        .keys()
-        .for_each(|name| require(format!("processes.{name}"), "process", name, &processes));
-    scenario.locks.keys().for_each(|name| require(format!("locks.{name}"), "lock", name, &locks));
-    scenario.queues.keys().for_each(|name| require(format!("queues.{name}"), "queue", name, &queues));
+    for (name, _) in scenario.processes.iter() {
+        require(format!("processes.{name}"), "process", name, &processes);
+    }
+    for (name, _) in scenario.locks.iter() {
+        require(format!("locks.{name}"), "lock", name, &locks);
+    }
+    for (name, _) in scenario.queues.iter() {
+        require(format!("queues.{name}"), "queue", name, &queues);
+    }
     for (index, signal) in scenario.signals.iter().enumerate() {
         if let Some(name) = &signal.process {
             require(format!("signals[{index}].process"), "process", name, &processes);

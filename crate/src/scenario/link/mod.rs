@@ -11,8 +11,7 @@ use pairs::{Pairs, SCENARIO, VERSION};
 
 /// The scenario's pair, which a fragment begins with.
 pub fn encode(scenario: &Scenario) -> String {
-    let json = serde_json::to_vec(scenario).expect("a scenario's keys are all text");
-    format!("{SCENARIO}={}", packing::pack(&json))
+    format!("{SCENARIO}={}", packing::pack(crate::text::json(scenario).as_bytes()))
 }
 
 /// Whether `text` is a link or fragment that carries a scenario, sound or not.

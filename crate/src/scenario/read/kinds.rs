@@ -1,6 +1,5 @@
 //! The kinds of value that a field can hold. Each both reads its values and describes them, so the two agree.
 
-use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
@@ -9,7 +8,7 @@ use serde::Serialize;
 
 use super::node::{Fields, Node};
 use super::{Record, steps};
-use crate::order::set_of;
+use crate::order::{SmallMap, set_of};
 use crate::scenario::{self, Duration, Field, Keyword, Length, Named, Python, Repeat, Shape, Step, limits};
 use crate::time::Nanos;
 
@@ -119,7 +118,7 @@ kinds! {
     List<K> [K: Kind] => Vec<K::Value> {
         |Self(kind), node| node.list(|item| kind.read(item)), Shape::List(kind.shape().into())
     }
-    Map<K> [K: Kind] => BTreeMap<String, K::Value> {
+    Map<K> [K: Kind<Value: Copy>] => SmallMap<String, K::Value> {
         |this, node| node.map(|entry| this.1.read(entry)), Shape::Map(this.0, this.1.shape().into())
     }
     Word<K> [K: Keyword + Serialize] => K {

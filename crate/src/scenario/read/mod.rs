@@ -67,8 +67,7 @@ pub(crate) fn too_long() -> Diagnostics {
 /// A link holds strict JSON, which can be longer than what was typed, and must open again.
 fn outgrows_limit(text: &str, scenario: &Scenario) -> bool {
     const MOST_GROWTH: usize = 8;
-    text.len() > limits::TEXT_BYTES / MOST_GROWTH
-        && serde_json::to_vec(scenario).is_ok_and(|json| json.len() > limits::TEXT_BYTES)
+    text.len() > limits::TEXT_BYTES / MOST_GROWTH && crate::text::json(scenario).len() > limits::TEXT_BYTES
 }
 
 /// A file's `machine`, if it has one, read as leniently and checked as strictly as a scenario.

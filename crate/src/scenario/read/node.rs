@@ -1,12 +1,12 @@
 //! A JSON value that knows its path. Asked for the wrong thing, it records a fault and gives `None`.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use jsonc_parser::ast::{ObjectProp, Value};
 
-use crate::order::map_of;
+use crate::order::{SmallMap, map_of};
 use crate::scenario::diagnostics::{quoted, suggestion};
 use crate::scenario::{Diagnostics, Duration, Keyword, limits, parse_duration};
 use crate::text::decimal;
@@ -184,11 +184,15 @@ impl<'a> Node<'a> {
     }
 
     /// Reads an object whose keys are the user's own names. An entry with a fault is left out.
-    pub fn map<T>(&self, read: impl Fn(&Node) -> Option<T>) -> Option<BTreeMap<String, T>> {
-        let named = |entry: &'a ObjectProp<'a>| {
-            Some((entry.name.as_str().trim().to_owned(), read(&self.field(entry))?))
-        };
-        Some(map_of(self.entries()?.iter().filter_map(named)))
+    pub fn map<T: Copy>(&self, read: impl Fn(&Node) -> Option<T>) -> Option<SmallMap<String, T>> {
+        let named = |entry: &'a ObjectProp<'a>| Some((entry.name.as_str().trim(), read(&self.field(entry))?));
+        let sound: Vec<(&str, T)> = self.entries()?.iter().filter_map(named).collect();
+        // There can be very many, so they go in by the order of their names.
+        let mut map = SmallMap::default();
+        for (&name, &index) in &map_of(sound.iter().map(|&(name, _)| name).zip(0_usize..)) {
+            map.get_or_insert(name.to_owned(), sound[index].1);
+        }
+        Some(map)
     }
 
     /// For reading some of an object's keys, and letting the rest be.
