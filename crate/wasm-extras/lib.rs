@@ -11,6 +11,7 @@ mod files;
 mod lessons;
 mod plots;
 mod snippets;
+mod stepping;
 
 use gilscope::scenario::Diagnostics;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -1,11 +1,12 @@
-//! Detailed replays of a playground's run: the causes of a wait, and the playhead. Times are nanoseconds.
+//! The causes of a wait, from a detailed replay of a playground's run. Times are nanoseconds.
+//! The page opens on them, so they cannot wait for the second module.
 
 use wasm_bindgen::prelude::*;
 
 use crate::plain;
 use crate::playground::Playground;
 use gilscope::chart::theme::{Theme, css};
-use gilscope::explain::{Inquiry, Place, Stepper, notable_wait};
+use gilscope::explain::{Inquiry, Place, notable_wait};
 use gilscope::time::{self, Nanos};
 
 #[wasm_bindgen]
@@ -25,12 +26,6 @@ impl Playground {
     pub fn notable_wait(&self) -> JsValue {
         let chart = self.chart();
         plain(&notable_wait(chart.timeline, chart.annotation, chart.view.range()))
-    }
-
-    /// The start and end of the stretch on screen.
-    pub fn times_shown(&self) -> Vec<f64> {
-        let view = self.chart().view;
-        vec![view.from, view.to]
     }
 
     pub fn elapsed(&self) -> f64 {
@@ -55,39 +50,6 @@ impl WaitReplay {
     /// An `Explanation`.
     pub fn into_explanation(self) -> JsValue {
         plain(&self.0.explanation())
-    }
-}
-
-#[wasm_bindgen]
-pub struct StepReplay(Stepper);
-
-#[wasm_bindgen]
-impl StepReplay {
-    #[wasm_bindgen(constructor)]
-    pub fn new(playground: &Playground) -> Self {
-        Self(Stepper::new(playground.scenario()))
-    }
-
-    pub fn seek(&mut self, at: f64) {
-        self.0.seek(at as Nanos);
-    }
-
-    pub fn next_event(&mut self) {
-        self.0.next_event();
-    }
-
-    pub fn previous_event(&mut self) {
-        self.0.previous_event();
-    }
-
-    /// True once the playhead is where it was sent.
-    pub fn advance(&mut self, events: u32) -> bool {
-        self.0.advance(events.into())
-    }
-
-    /// A `Moment`.
-    pub fn moment(&self) -> JsValue {
-        plain(&self.0.moment())
     }
 }
 

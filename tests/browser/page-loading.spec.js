@@ -5,6 +5,7 @@ import { button } from "./editor-helpers.js";
 import { chart, open, settled, test } from "./page-helpers.js";
 
 const LATER = /\/(page-parts|panels|reader)-\w+\.js$/;
+const EXTRAS = /\/extras-\w+\.wasm$/;
 const UNFETCHED = "could not be fetched. Check the connection, and reload";
 
 for (const [address, mostKilobytes] of [
@@ -28,6 +29,46 @@ for (const [address, mostKilobytes] of [
     expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThan(mostKilobytes * 1000);
   });
 }
+
+test("the first module is at most 380 KB", async ({ page, request }) => {
+  const asked = page.waitForRequest(/gilscope-\w+\.wasm$/);
+  await page.goto("./");
+  const body = await (await request.get((await asked).url())).body();
+  test.skip(body.includes("drop_in_place"), "A development build keeps its functions' names.");
+  expect(gzipSync(body).length).toBeLessThan(380_000);
+});
+
+test("the first wait is explained without the second module, which sets out as the pointer nears Play", async ({
+  page,
+}) => {
+  const asked = [];
+  await page.route(EXTRAS, (route) => {
+    asked.push(route.request().url());
+    return route.continue();
+  });
+  await open(page);
+  await expect(page.getByRole("list", { name: "Causes" })).toBeVisible();
+  expect(asked).toEqual([]);
+  await button(page, "Play").hover();
+  await expect.poll(() => asked.length).toBe(1);
+  await button(page, "Play").click();
+  await expect(page.locator(".narration")).toBeVisible();
+  expect(asked).toHaveLength(1);
+});
+
+test("a stepper whose module cannot be fetched says so, and tries again when it is next opened", async ({
+  page,
+}) => {
+  await page.route(EXTRAS, (route) => route.abort());
+  await open(page);
+  await page.getByRole("tab", { name: "Step through" }).click();
+  await expect(page.getByRole("tabpanel").getByRole("alert")).toContainText("could not be fetched");
+  await page.getByRole("tab", { name: "Why it waited" }).click();
+  await page.unroute(EXTRAS);
+  await expect(page.getByRole("list", { name: "Causes" })).toBeVisible();
+  await page.getByRole("tab", { name: "Step through" }).click();
+  await expect(page.locator(".narration")).toBeVisible();
+});
 
 test("a press that comes before its code is answered after it, and nothing moves", async ({ page }) => {
   let release;

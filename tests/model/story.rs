@@ -21,9 +21,9 @@ proptest! {
     fn no_control_leads_to_an_error(config in any_scenario(), pick in any::<prop::sample::Index>()) {
         let scenario = scenario(&config);
         let controls = Controls::of(&scenario);
-        let sliders = controls.sliders.iter().map(|slider| (slider.control, pick.get(&slider.stops)));
-        let menus = controls.menus.iter().filter(|menu| !menu.idle).map(|menu| (menu.control, &pick.get(&menu.options).0));
-        for (control, value) in sliders.chain(menus).chain([(Control::Python, pick.get(&controls.versions))]) {
+        let sliders = controls.sliders.iter().map(|slider| (slider.control, &**pick.get(&slider.stops)));
+        let menus = controls.menus.iter().filter(|menu| !menu.idle).map(|menu| (menu.control, pick.get(&menu.options).0));
+        for (control, value) in sliders.chain(menus).chain([(Control::Python, &**pick.get(&controls.versions))]) {
             prop_assert_eq!(control.set(&scenario, value).err(), None, "{:?} = {}", control, value);
         }
     }

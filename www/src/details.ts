@@ -11,6 +11,13 @@ import type { Viewer } from "./viewer.ts";
 import "./explore/compare.ts";
 import "./tabs.ts";
 
+/** The playhead and most tabs need the second module, so it sets out when the reader comes near them. */
+function anticipate({ target }: Event): void {
+  if (!(target as Element).closest(".transport, [role=tablist]")) return;
+  // The tab that needs it says what went wrong.
+  import("./panels.ts").then((panels) => panels.loadExtras()).catch(() => {});
+}
+
 export class Details implements Playback {
   private comparison?: Opened;
   private sweep?: Opened;
@@ -20,7 +27,9 @@ export class Details implements Playback {
   constructor(
     private readonly viewer: Viewer,
     private readonly later: OnDemand,
-  ) {}
+  ) {
+    for (const type of ["pointerover", "focusin"]) viewer.addEventListener(type, anticipate);
+  }
 
   /** Opens the comparison and the sweep as the viewer's settings have them. */
   reopen(extent: Extent): void {

@@ -2,7 +2,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Caption } from "#types";
-import { CensusReplay, loadExtras, type Plots } from "./extras.ts";
+import { CensusReplay, type Plots } from "./extras.ts";
 import { problemView } from "./notices.ts";
 import { ReplayPanel } from "./replay-panel.ts";
 import { fitCanvas, isDark, keepPainted } from "./screen.ts";
@@ -33,9 +33,9 @@ function plotView(caption: Caption): TemplateResult {
 
 @customElement("gil-plots")
 export class PlotsPanel extends ReplayPanel {
+  protected override readonly needsExtras = true;
   @state() private captions: Caption[] = [];
   @state() private isCurrent = false;
-  @state() private fault?: string;
   private replay?: CensusReplay;
   private plots?: Plots;
 
@@ -45,12 +45,8 @@ export class PlotsPanel extends ReplayPanel {
     this.isCurrent = false;
   }
 
-  protected override async opened(): Promise<void> {
-    this.fault = await loadExtras().then(
-      () => undefined,
-      (error: Error) => error.message,
-    );
-    if (this.fault || !this.isReady || !this.isConnected || this.isCurrent || this.replay) return;
+  protected override opened(): void {
+    if (this.isCurrent || this.replay) return;
     const replay = new CensusReplay(this.chart.playground.scenario_json());
     this.replay = replay;
     this.work(replay, () => {

@@ -4,6 +4,7 @@ import { property, state } from "lit/decorators.js";
 import type { Story } from "#types";
 import type { Chart } from "./chart.ts";
 import { Part } from "./element.ts";
+import { loadExtras } from "./extras.ts";
 import { Runner } from "./runner.ts";
 
 export interface Replay {
@@ -15,8 +16,13 @@ export abstract class ReplayPanel extends Part {
   /** Stands for the finished run. There is none while one is going. */
   @property({ attribute: false }) run?: Story;
   @state() protected isOpen = false;
+  /** Why the second module could not be fetched. Opening the tab again tries again. */
+  @state() protected fault?: string;
+  @state() private hasExtras = false;
   @state() private job?: { replay: Replay; done: () => void };
 
+  /** Whether its replay is in the second module. */
+  protected readonly needsExtras: boolean = false;
   /** Each thread's name and colour in the run that is shown, which may be the last one. */
   protected roster: [string, string][] = [];
 
@@ -45,7 +51,7 @@ export abstract class ReplayPanel extends Part {
   }
 
   protected get isReady(): boolean {
-    return this.isOpen && this.run !== undefined;
+    return this.isOpen && this.run !== undefined && (this.hasExtras || !this.needsExtras);
   }
 
   /** Advances `replay` to its end, in place of any other. */
@@ -73,9 +79,22 @@ export abstract class ReplayPanel extends Part {
       this.stopWork();
       this.dropReplay();
     }
-    if (this.isReady && (changed.has("run") || changed.has("isOpen"))) {
+    const isNews = changed.has("run") || changed.has("isOpen") || changed.get("hasExtras") === false;
+    if (!isNews || !this.isOpen || !this.run) return;
+    if (this.isReady) {
       this.opened();
       this.runner.resume();
+    } else {
+      this.fetchExtras();
+    }
+  }
+
+  private async fetchExtras(): Promise<void> {
+    try {
+      await loadExtras();
+      [this.hasExtras, this.fault] = [true, undefined];
+    } catch (error) {
+      this.fault = (error as Error).message;
     }
   }
 

@@ -2,8 +2,10 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Moment, ThreadSpan } from "#types";
-import { readable_time, StepReplay } from "#wasm";
+import { readable_time } from "#wasm";
+import { StepReplay } from "./extras.ts";
 import { MachineView } from "./machine.ts";
+import { problemView } from "./notices.ts";
 import { ReplayPanel } from "./replay-panel.ts";
 import { type Move, transportView } from "./transport.ts";
 
@@ -30,6 +32,7 @@ const clock = (at: number): string => `${(at / 1e6).toFixed(6)} ms`;
 
 @customElement("gil-stepper")
 export class Stepper extends ReplayPanel {
+  protected override readonly needsExtras = true;
   @state() private moment?: Moment;
   @state() private playing = false;
   @state() private speed = SPEEDS[1];
@@ -77,7 +80,7 @@ export class Stepper extends ReplayPanel {
     const { playground, selection } = this.chart;
     if (!this.replay || selection !== this.selectionSeen) {
       const at = this.target ?? this.startingPoint();
-      this.replay ??= new StepReplay(playground);
+      this.replay ??= new StepReplay(playground.scenario_json());
       this.moves.unshift((replay) => replay.seek(at));
     } else {
       this.chart.playhead = this.target ?? this.moment?.at ?? null;
@@ -89,7 +92,7 @@ export class Stepper extends ReplayPanel {
   private startingPoint(): number {
     const { playground, selection, playhead, linkedPlayhead } = this.chart;
     if (playhead !== null && playhead === linkedPlayhead) return playhead;
-    const [from, to] = playground.times_shown();
+    const [from, to] = playground.view_times();
     if (playhead !== null && from <= playhead && playhead <= to) return playhead;
     const start: number = (selection ?? playground.notable_wait())?.start ?? from;
     return start <= to ? Math.max(start, Math.ceil(from)) : Math.ceil(from);
@@ -125,7 +128,7 @@ export class Stepper extends ReplayPanel {
   }
 
   private arrive(replay: StepReplay): void {
-    const moment: Moment = replay.moment();
+    const moment: Moment = JSON.parse(replay.moment());
     if (this.shownReplay !== replay) {
       this.shownReplay = replay;
       this.roster = this.chart.playground.roster();
@@ -172,7 +175,8 @@ export class Stepper extends ReplayPanel {
       ${is_last ? "The run ends here." : nothing}</span></p>`;
   }
 
-  protected override render(): TemplateResult {
+  protected override render(): unknown {
+    if (this.fault) return problemView(this.fault);
     const { moment } = this;
     const at = this.target ?? moment?.at ?? 0;
     const filled = at / (this.elapsed || 1);

@@ -54,31 +54,32 @@ pub(super) fn slanted_arrow(surface: &mut dyn Surface, tail: Point, tip: Point, 
 
 /// Corners evenly spread round a circle from the top, at each of `radii` in turn.
 fn star(corners: usize, radii: &[f64]) -> Vec<Point> {
-    let corner = |(index, radius): (usize, &f64)| {
+    let corner = |index: usize| {
+        let radius = radii[index % radii.len()];
         let (sin, cos) = libm::sincos(TAU * index as f64 / corners as f64);
         (radius * sin, -radius * cos)
     };
-    radii.iter().cycle().take(corners).enumerate().map(corner).collect()
+    (0..corners).map(corner).collect()
 }
 
 fn cross() -> Vec<Point> {
     let arm = [(0.0, -2.2), (3.4, -5.6), (5.6, -3.4)];
-    (0..4).flat_map(|turns| arm.map(|point| (0..turns).fold(point, |(x, y): Point, _| (-y, x)))).collect()
+    (0..12).map(|corner| (0..corner / 3).fold(arm[corner % 3], |(x, y): Point, _| (-y, x))).collect()
 }
 
 pub(super) fn draw(surface: &mut dyn Surface, mark: Mark, (x, y): Point, theme: &Theme) {
-    let outline = match mark {
+    let outline: &[Point] = match mark {
         Mark::DropRequest => return arrow(surface, (x, y - 6.0), 12.0, theme),
-        Mark::Timeout => vec![(-3.2, -4.5), (3.2, -4.5), (0.7, 0.0), (3.2, 4.5), (-3.2, 4.5), (-0.7, 0.0)],
+        Mark::Timeout => &[(-3.2, -4.5), (3.2, -4.5), (0.7, 0.0), (3.2, 4.5), (-3.2, 4.5), (-0.7, 0.0)],
         Mark::Acknowledged => {
-            vec![(-5.5, 0.3), (-3.7, -1.5), (-1.5, 0.9), (4.0, -5.0), (5.8, -3.2), (-1.5, 4.6)]
+            &[(-5.5, 0.3), (-3.7, -1.5), (-1.5, 0.9), (4.0, -5.0), (5.8, -3.2), (-1.5, 4.6)]
         }
-        Mark::FutileWake => star(4, &[5.0, 4.0]),
-        Mark::HandOffLost => star(16, &[5.5]),
-        Mark::UpdateLost => cross(),
-        Mark::DeadlineMissed => vec![(-5.5, -5.0), (5.5, -5.0), (0.0, 5.5)],
-        Mark::FreedInUse => star(16, &[9.0, 4.5]),
-        Mark::Signal => vec![(3.0, -9.0), (-5.0, 1.5), (-0.8, 1.5), (-3.0, 9.0), (5.0, -1.5), (0.8, -1.5)],
+        Mark::FutileWake => &star(4, &[5.0, 4.0]),
+        Mark::HandOffLost => &star(16, &[5.5]),
+        Mark::UpdateLost => &cross(),
+        Mark::DeadlineMissed => &[(-5.5, -5.0), (5.5, -5.0), (0.0, 5.5)],
+        Mark::FreedInUse => &star(16, &[9.0, 4.5]),
+        Mark::Signal => &[(3.0, -9.0), (-5.0, 1.5), (-0.8, 1.5), (-3.0, 9.0), (5.0, -1.5), (0.8, -1.5)],
     };
     let mut paint = |scale: f64, color| {
         let points: Vec<_> = outline.iter().map(|(dx, dy)| (x + dx * scale, y + dy * scale)).collect();

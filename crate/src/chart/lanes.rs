@@ -138,7 +138,9 @@ impl Chart<'_> {
                     return wordings.iter().map(|&words| words.into()).collect();
                 }
                 let length = readable(span.duration());
-                wordings.iter().map(|words| format!("{words}: {length}")).chain([length.clone()]).collect()
+                let mut timed: Vec<_> = wordings.iter().map(|words| format!("{words}: {length}")).collect();
+                timed.push(length);
+                timed
             }
             _ if span.class == Tenant::Stalled.class() => {
                 vec![format!("{name}, without a core"), name.clone()]

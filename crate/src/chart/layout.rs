@@ -70,13 +70,17 @@ impl Pages {
 
     /// The form that links use, such as `0,0:2,cores:1`: group 0's pool is open, and two lists are turned.
     pub fn to_setting(&self) -> String {
-        let turned = self.turns.iter().filter(|(_, turns)| *turns != 0).map(|(list, turns)| match list {
-            List::Gils => format!("gils:{turns}"),
-            List::Threads => format!("threads:{turns}"),
-            List::Cores => format!("cores:{turns}"),
-            List::Pool(group) => format!("{group}:{turns}"),
-        });
-        self.open_groups().map(|group| group.to_string()).chain(turned).collect::<Vec<_>>().join(",")
+        let mut items: Vec<_> = self.open_groups().map(|group| group.to_string()).collect();
+        for (list, turns) in self.turns.iter().filter(|(_, turns)| *turns != 0) {
+            let list = match list {
+                List::Gils => "gils",
+                List::Threads => "threads",
+                List::Cores => "cores",
+                List::Pool(group) => &group.to_string(),
+            };
+            items.push(format!("{list}:{turns}"));
+        }
+        items.join(",")
     }
 
     pub fn from_setting(text: &str) -> Self {

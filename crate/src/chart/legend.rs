@@ -48,15 +48,21 @@ impl Chart<'_> {
                 occurs[self.shown_as(thread, state) as usize] |= time > 0;
             }
         }
-        let states = state_names(!self.timeline.cast().gils.is_empty())
-            .into_iter()
-            .filter(|(states, _)| states.iter().any(|&state| occurs[state as usize]));
-        let marks = Mark::ALL
-            .into_iter()
-            .filter(|&mark| threads.clone().any(|thread| self.timeline.marks(thread, mark).count() > 0));
-        let states = states.map(|(states, words)| (Symbol::State(states[0]), words));
-        let hand_off = occurs[ThreadState::WaitingGil as usize].then_some((Symbol::HandOff, "hand-off"));
-        states.chain(marks.map(|mark| (Symbol::Mark(mark), glyphs::name(mark)))).chain(hand_off).collect()
+        let mut symbols = Vec::new();
+        for (states, words) in state_names(!self.timeline.cast().gils.is_empty()) {
+            if states.iter().any(|&state| occurs[state as usize]) {
+                symbols.push((Symbol::State(states[0]), words));
+            }
+        }
+        for mark in Mark::ALL {
+            if threads.clone().any(|thread| self.timeline.marks(thread, mark).count() > 0) {
+                symbols.push((Symbol::Mark(mark), glyphs::name(mark)));
+            }
+        }
+        if occurs[ThreadState::WaitingGil as usize] {
+            symbols.push((Symbol::HandOff, "hand-off"));
+        }
+        symbols
     }
 
     fn legend_font(&self) -> Font {

@@ -53,28 +53,34 @@ pub fn roster(cast: &Cast) -> Vec<Entry> {
         }
         _ => Some(Entry::Thread(thread)),
     };
-    let (families, clients) = families(cast);
-    let headed = families.iter().map(Vec::len).sum::<usize>() > 1;
+    let (processes, clients) = processes(cast);
+    let headed = processes.len() > 1;
     let name = |process: &[usize]| &cast.threads[process[0]].process;
-    let mut sections = Vec::new();
-    for copies in families {
+    let mut roster = Vec::new();
+    let mut add_section = |heading: String, threads: &[usize]| {
+        if headed {
+            roster.push(Entry::Process(heading));
+        }
+        roster.extend(threads.iter().copied().filter_map(entry));
+    };
+    // Copies begin with threads of the same group.
+    for copies in processes.chunk_by(|a, b| cast.threads[a[0]].role == cast.threads[b[0]].role) {
         let pooled = copies[0].iter().any(|&thread| pool_of(thread).is_some());
         if copies.len() == 1 || (copies.len() <= MOST_COPIES_HEADED && copies[0].len() > 1 && !pooled) {
-            sections.extend(copies.into_iter().map(|copy| (format!("process {}", name(&copy)), copy)));
+            copies.iter().for_each(|copy| add_section(format!("process {}", name(copy)), copy));
         } else {
             let heading = format!("{} processes: {}", grouped(copies.len()), unnumbered(name(&copies[0])));
-            sections.push((heading, copies.concat()));
+            add_section(heading, &copies.concat());
         }
     }
-    sections.extend((!clients.is_empty()).then(|| ("clients".into(), clients)));
-    let section = |(heading, threads): (String, Vec<usize>)| {
-        headed.then_some(Entry::Process(heading)).into_iter().chain(threads.into_iter().filter_map(entry))
-    };
-    sections.into_iter().flat_map(section).collect()
+    if !clients.is_empty() {
+        add_section("clients".into(), &clients);
+    }
+    roster
 }
 
 /// The threads of each copy of each process, and then the clients.
-fn families(cast: &Cast) -> (Vec<Vec<Vec<usize>>>, Vec<usize>) {
+fn processes(cast: &Cast) -> (Vec<Vec<usize>>, Vec<usize>) {
     let (mut processes, mut places, mut clients) = (Vec::<Vec<usize>>::new(), BTreeMap::new(), Vec::new());
     for (index, thread) in cast.threads.iter().enumerate() {
         if matches!(thread.role, Role::Client(_)) {
@@ -85,7 +91,5 @@ fn families(cast: &Cast) -> (Vec<Vec<Vec<usize>>>, Vec<usize>) {
         processes.resize_with(processes.len().max(place + 1), Vec::new);
         processes[place].push(index);
     }
-    // Copies begin with threads of the same group.
-    let copies = processes.chunk_by(|a, b| cast.threads[a[0]].role == cast.threads[b[0]].role);
-    (copies.map(<[_]>::to_vec).collect(), clients)
+    (processes, clients)
 }

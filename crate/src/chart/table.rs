@@ -22,7 +22,7 @@ pub struct ChartTable {
     pub caption: String,
     /// It is about a stretch that the reader measured, and not about the view.
     pub measured: bool,
-    pub columns: Vec<String>,
+    pub columns: Vec<&'static str>,
     /// A thread's or a pool's name, and then a cell for each further column.
     pub rows: Vec<Vec<String>>,
     /// How much each GIL and core was used.
@@ -96,28 +96,31 @@ impl Chart<'_> {
     pub fn table(&self) -> ChartTable {
         let measured = self.overlay.measured.is_some();
         let range = self.overlay.measured.clone().unwrap_or(self.view.range());
-        let (names, threads): (Vec<_>, Vec<_>) = self.thread_rows().unzip();
-        let times: Vec<_> = threads.iter().map(|threads| self.times_of(threads.clone(), &range)).collect();
-        let has_gil = !self.timeline.cast().gils.is_empty();
-        let states = state_names(has_gil).map(|(states, words)| {
-            let cell = |times: &Totals| {
-                let time: Nanos = states.iter().map(|&state| times[state as usize]).sum();
-                (time > 0).then(|| format!("{} ({})", readable(time), percent(time, times.iter().sum())))
-            };
-            (words.to_owned(), times.iter().map(cell).collect::<Vec<_>>())
-        });
-        let marks = Mark::ALL.map(|mark| {
-            let count = |thread| self.timeline.marks(thread, mark).count_in(range.clone());
-            let counts = threads.iter().map(|threads| threads.clone().map(count).sum::<usize>());
-            (glyphs::name(mark).to_owned(), counts.map(|count| (count > 0).then(|| grouped(count))).collect())
-        });
-        let (mut columns, mut rows) =
-            (vec!["thread".to_owned()], Vec::from_iter(names.into_iter().map(|name| vec![name])));
-        for (heading, cells) in states.into_iter().chain(marks) {
+        let (mut rows, mut threads, mut times) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, members) in self.thread_rows() {
+            rows.push(vec![name]);
+            times.push(self.times_of(members.clone(), &range));
+            threads.push(members);
+        }
+        let mut columns = vec!["thread"];
+        let mut add_column = |heading, cell: &dyn Fn(usize) -> Option<String>| {
+            let cells: Vec<_> = (0..rows.len()).map(cell).collect();
             if cells.iter().any(Option::is_some) {
                 columns.push(heading);
                 rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell.unwrap_or("0".into())));
             }
+        };
+        for (states, words) in state_names(!self.timeline.cast().gils.is_empty()) {
+            add_column(words, &|row| {
+                let time: Nanos = states.iter().map(|&state| times[row][state as usize]).sum();
+                (time > 0).then(|| format!("{} ({})", readable(time), percent(time, times[row].iter().sum())))
+            });
+        }
+        for mark in Mark::ALL {
+            add_column(glyphs::name(mark), &|row| {
+                let count = |thread| self.timeline.marks(thread, mark).count_in(range.clone());
+                Some(threads[row].clone().map(count).sum::<usize>()).filter(|&count| count > 0).map(grouped)
+            });
         }
         let caption =
             format!("{}: {}", if measured { "Measured" } else { "In view" }, stretch_text(range.clone()));
@@ -127,14 +130,19 @@ impl Chart<'_> {
     /// What the picture shows, for a reader who cannot see it.
     pub fn description(&self) -> String {
         let range = self.view.range();
-        let lanes = self.thread_rows().take(MOST_LANES_DESCRIBED).filter_map(|(name, threads)| {
-            Some(format!("{name} is mostly {}.", self.shares_of(threads, &range).first()?))
-        });
-        let pointed_out = self.annotation.filter(|place| self.view.overlaps(place.range.clone()));
-        let sentences = lanes.chain(pointed_out.map(|place| format!("Pointed out: {}.", place.text)));
-        let notes = self.timeline.cast().words.notes.iter();
-        let notes = notes.map(|note| format!("Note at {}: {}", readable(note.at), note.text));
-        sentences.chain(notes).collect::<Vec<_>>().join(" ")
+        let mut sentences = Vec::new();
+        for (name, threads) in self.thread_rows().take(MOST_LANES_DESCRIBED) {
+            if let Some(largest) = self.shares_of(threads, &range).first() {
+                sentences.push(format!("{name} is mostly {largest}."));
+            }
+        }
+        if let Some(place) = self.annotation.filter(|place| self.view.overlaps(place.range.clone())) {
+            sentences.push(format!("Pointed out: {}.", place.text));
+        }
+        for note in &self.timeline.cast().words.notes {
+            sentences.push(format!("Note at {}: {}", readable(note.at), note.text));
+        }
+        sentences.join(" ")
     }
 
     /// The selected span in words.

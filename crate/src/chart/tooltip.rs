@@ -65,13 +65,16 @@ impl Chart<'_> {
     }
 
     /// Each kind of marker that a thread has in `range`, and what it means.
-    pub(super) fn marks_in(&self, thread: usize, range: Range<Nanos>) -> impl Iterator<Item = String> {
-        let counts = Mark::ALL.map(|mark| (mark, self.timeline.marks(thread, mark).count_in(range.clone())));
-        counts.into_iter().filter(|&(_, count)| count > 0).map(|(mark, count)| {
-            let times =
-                if count == 1 { String::new() } else { format!(" × {}", three_digits(count as f64)) };
-            format!("{}{times}: {}", glyphs::name(mark), glyphs::meaning(mark))
-        })
+    pub(super) fn marks_in(&self, thread: usize, range: Range<Nanos>) -> Vec<String> {
+        let line = |&mark: &Mark| {
+            let times = match self.timeline.marks(thread, mark).count_in(range.clone()) {
+                0 => return None,
+                1 => String::new(),
+                count => format!(" × {}", three_digits(count as f64)),
+            };
+            Some(format!("{}{times}: {}", glyphs::name(mark), glyphs::meaning(mark)))
+        };
+        Mark::ALL.iter().filter_map(line).collect()
     }
 
     fn describe_pool(&self, pool: &Pool, open: bool, x: f64) -> Tooltip {
@@ -119,25 +122,24 @@ impl Chart<'_> {
     fn shares(&self, id: LaneId, range: Range<Nanos>) -> Vec<String> {
         let lane = self.timeline.lane(id);
         let totals = lane.totals_in(range.clone());
-        let mut times: Vec<(String, Nanos)> = if let LaneId::Thread(thread) = id {
-            totals
-                .into_iter()
-                .enumerate()
-                .map(|(class, time)| (self.activity(id, class, thread as u16), time))
-                .collect()
+        let mut times: order::SmallMap<(usize, u16), Nanos> = order::SmallMap::default();
+        let mut shares = Vec::new();
+        if let LaneId::Thread(thread) = id {
+            totals.iter().enumerate().for_each(|(class, &time)| *times.entry((class, thread as u16)) = time);
         } else if lane.count_in(range.clone()) > MOST_SPANS_NAMED {
             let (nobody, all) = (Tenant::Nobody.class(), totals.iter().sum::<Nanos>());
-            vec![("in use".into(), all - totals[nobody]), (self.activity(id, nobody, 0), totals[nobody])]
+            shares.push(("in use".into(), all - totals[nobody]));
+            *times.entry((nobody, 0)) = totals[nobody];
         } else {
-            let mut times = order::SmallMap::<_, Nanos>::default();
             for span in lane.spans_in(range.clone()) {
                 *times.entry((span.class, span.subject)) +=
                     span.end.min(range.end) - span.start.max(range.start);
             }
-            times.iter().map(|&((class, subject), time)| (self.activity(id, class, subject), time)).collect()
-        };
-        order::greatest_first(&mut times, |&(_, time)| time);
-        let largest = times.into_iter().filter(|&(_, time)| time > 0).take(MOST_LINES);
-        largest.map(|(activity, time)| format!("{activity}: {}", readable(time))).collect()
+        }
+        shares
+            .extend(times.iter().map(|&((class, subject), time)| (self.activity(id, class, subject), time)));
+        order::greatest_first(&mut shares, |&(_, time)| time);
+        let largest = shares.iter().filter(|&&(_, time)| time > 0).take(MOST_LINES);
+        largest.map(|(activity, time)| format!("{activity}: {}", readable(*time))).collect()
     }
 }

@@ -12,31 +12,37 @@ use crate::scenario::{
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Menu {
     pub control: Control,
-    pub label: String,
+    pub label: &'static str,
     /// Code is between backticks.
-    pub help: String,
-    pub value: String,
+    pub help: &'static str,
+    pub value: &'static str,
     /// Each value, with what the reader sees for it.
-    pub options: Vec<(String, String)>,
+    pub options: Vec<(&'static str, &'static str)>,
     /// This version of Python has no such setting.
     pub idle: bool,
 }
 
 impl Menu {
-    fn new<K: Keyword>(control: Control, label: &str, help: &str, value: Option<K>) -> Self {
-        Self::among(&K::words(), control, label, help, value.map_or(OWN, K::word))
-    }
-
-    fn among(words: &[&str], control: Control, label: &str, help: &str, value: &str) -> Self {
-        let options = words.iter().map(|&word| (word.into(), word.into())).collect();
-        Self { control, label: label.into(), help: help.into(), value: value.into(), options, idle: false }
+    fn new<K: Keyword>(control: Control, label: &'static str, help: &'static str, value: Option<K>) -> Self {
+        Self {
+            control,
+            label,
+            help,
+            value: value.map_or(OWN, K::word),
+            options: as_they_are(K::words()),
+            idle: false,
+        }
     }
 
     /// Adds the choice of leaving the field out.
-    fn or_own(mut self, words: &str) -> Self {
-        self.options.insert(0, (OWN.into(), words.into()));
+    fn or_own(mut self, words: &'static str) -> Self {
+        self.options.insert(0, (OWN, words));
         self
     }
+}
+
+fn as_they_are(words: Vec<&str>) -> Vec<(&str, &str)> {
+    words.iter().map(|&word| (word, word)).collect()
 }
 
 pub fn menus(scenario: &Scenario) -> Vec<Menu> {
@@ -99,10 +105,10 @@ fn inheritance(scenario: &Scenario) -> Option<Menu> {
     let &first = settings.first().filter(|&&first| unequal && !settings.contains(&!first))?;
     let menu = Menu {
         control: Control::Inheritance,
-        label: "Locks".into(),
-        help: "`threading.Lock` is a plain one.".into(),
-        value: if first { INHERIT } else { OWN }.into(),
-        options: vec![(INHERIT.into(), "inherit priority".into())],
+        label: "Locks",
+        help: "`threading.Lock` is a plain one.",
+        value: if first { INHERIT } else { OWN },
+        options: vec![(INHERIT, "inherit priority")],
         idle: false,
     };
     Some(menu.or_own("plain"))

@@ -20,7 +20,7 @@ use crate::time::{MICROSECOND, readable, three_digits};
 const OWN: &str = "";
 const SLOWDOWNS: [u64; 8] = [0, 2, 5, 8, 10, 20, 40, 100];
 /// The versions that get a button. The rest are in a menu.
-const FEATURED_VERSIONS: [&str; 4] = ["2.7", "3.9", "3.14", "3.14t"];
+const FEATURED_VERSIONS: &[&str] = &["2.7", "3.9", "3.14", "3.14t"];
 pub const COUNTS: [u64; 12] = [0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64];
 
 keywords! {
@@ -45,8 +45,8 @@ keywords! {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Controls {
     pub python: String,
-    pub python_help: String,
-    pub featured_versions: Vec<String>,
+    pub python_help: &'static str,
+    pub featured_versions: &'static [&'static str],
     pub versions: Vec<String>,
     pub sliders: Vec<Slider>,
     pub menus: Vec<Menu>,
@@ -56,7 +56,7 @@ pub struct Controls {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Slider {
     pub control: Control,
-    pub label: String,
+    pub label: &'static str,
     /// Code is between backticks.
     pub help: String,
     pub value: String,
@@ -80,22 +80,21 @@ impl Controls {
         };
         let (label, help) = declared(Machine::words("cores"));
         let cores = Slider::new(Control::Cores, label, help, scenario.machine.cores.into(), &COUNTS[1..]);
+        let mut sliders = vec![interval_slider(scenario), cores, busy_slider(scenario)];
+        sliders.extend(process_slider(scenario));
         Self {
             python: python.to_string(),
-            python_help: python_help.into(),
-            featured_versions: FEATURED_VERSIONS.map(Into::into).into(),
-            versions: Python::ALL.map(|version| version.to_string()).into(),
-            sliders: [interval_slider(scenario), cores, busy_slider(scenario)]
-                .into_iter()
-                .chain(process_slider(scenario))
-                .collect(),
+            python_help,
+            featured_versions: FEATURED_VERSIONS,
+            versions: Python::ALL.iter().map(Python::to_string).collect(),
+            sliders,
             menus: menus::menus(scenario),
         }
     }
 }
 
 impl Slider {
-    fn new(control: Control, label: &str, help: &str, value: u64, stops: &[u64]) -> Self {
+    fn new(control: Control, label: &'static str, help: &str, value: u64, stops: &[u64]) -> Self {
         let written = |&number: &u64| match control {
             Control::SwitchInterval => readable(number),
             Control::Slowdown => format!("{number}%"),
@@ -103,7 +102,7 @@ impl Slider {
         };
         Self {
             control,
-            label: label.into(),
+            label,
             help: help.into(),
             value: written(&value),
             stops: stops.iter().map(written).collect(),
@@ -120,8 +119,7 @@ fn declared(words: Option<(&'static str, &'static str)>) -> (&'static str, &'sta
 
 /// 1, 2, 5, 10, 20… times `first`, over `decades` powers of ten.
 pub fn logarithmic(first: u64, decades: u32) -> Vec<u64> {
-    let stops = (0..).flat_map(|decade| [1, 2, 5].map(|digit| digit * first * 10_u64.pow(decade)));
-    stops.take(3 * decades as usize + 1).collect()
+    (0..=3 * decades).map(|stop| [1, 2, 5][stop as usize % 3] * first * 10_u64.pow(stop / 3)).collect()
 }
 
 fn interval_slider(scenario: &Scenario) -> Slider {

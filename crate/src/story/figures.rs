@@ -18,6 +18,7 @@ pub struct Figure {
     pub label: String,
 }
 
+#[inline(never)]
 pub fn figure(value: impl Into<String>, label: impl Into<String>) -> Figure {
     Figure { value: value.into(), label: label.into() }
 }

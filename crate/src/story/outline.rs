@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::counted;
 use crate::chart::theme::{Theme, css};
-use crate::scenario::{Client, Group, Keyword, Repeat, Scenario, Step};
+use crate::scenario::{Client, Duration, Group, Keyword, Machine, Repeat, Scenario, Step};
 use crate::time::{readable, three_digits};
 use crate::timeline::Tenant;
 
@@ -13,7 +13,7 @@ use crate::timeline::Tenant;
 pub struct Outline {
     pub members: Vec<Member>,
     /// Pairs such as `Run` and `at most 1 s, seed 1`.
-    pub settings: Vec<(String, String)>,
+    pub settings: Vec<(&'static str, String)>,
 }
 
 /// A group of threads, or a client.
@@ -36,49 +36,58 @@ const MOST_SETTINGS: usize = 30;
 
 impl Outline {
     pub fn of(scenario: &Scenario) -> Self {
-        let groups = scenario.threads.iter().enumerate().map(|(index, group)| Member::of_group(index, group));
-        let members =
-            groups.chain(scenario.clients.iter().map(Member::of_client)).take(MOST_MEMBERS).collect();
-        let rest = (scenario.threads.len() + scenario.clients.len()).saturating_sub(MOST_MEMBERS);
-        let rest = (rest > 0).then(|| ("Not listed".into(), format!("{rest} more, which are in the JSON")));
-        Self { members, settings: rest.into_iter().chain(settings(scenario)).collect() }
+        let mut members = Vec::new();
+        for (index, group) in scenario.threads.iter().enumerate().take(MOST_MEMBERS) {
+            members.push(Member::of_group(index, group));
+        }
+        for client in scenario.clients.iter().take(MOST_MEMBERS - members.len()) {
+            members.push(Member::of_client(client));
+        }
+        let mut settings = settings(scenario);
+        if let rest @ 1.. = scenario.threads.len() + scenario.clients.len() - members.len() {
+            settings.insert(0, ("Not listed", format!("{rest} more, which are in the JSON")));
+        }
+        Self { members, settings }
     }
 }
 
-fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Vec<String> {
-    parts.into_iter().flatten().collect()
+/// Such as `, holds 4`, or nothing.
+fn aside(before: &str, words: Option<&str>, after: &str) -> String {
+    words.map_or(String::new(), |words| format!(", {before}{words}{after}"))
 }
 
-fn settings(scenario: &Scenario) -> Vec<(String, String)> {
-    let processes = scenario.processes.iter().map(|(name, process)| {
-        let startup =
-            (process.startup().0 > 0).then(|| format!("{} to start", readable(process.startup().0)));
-        ("Process", listed([Some(format!("{name} × {}", process.copies())), startup]))
-    });
-    let locks = scenario.locks.iter().filter(|(_, lock)| lock.inherit);
-    let locks = locks.map(|(name, _)| ("Lock", vec![name.clone(), "inherits priority".into()]));
-    let queues = scenario.queues.iter().map(|(name, queue)| {
-        let capacity = queue.capacity.map(|items| format!("holds {items}"));
-        let pickle = queue.pickle.map(|time| format!("{} to pickle", readable(time.0)));
-        ("Queue", listed([Some(name.clone()), capacity, pickle]))
-    });
-    let signals = scenario.signals.iter().map(|signal| {
-        let target = signal.process.as_ref().map(|process| format!("for {process}"));
-        ("Ctrl-C", listed([Some(format!("at {}", readable(signal.at.0))), target]))
-    });
-    let machine = &scenario.machine;
-    let machine = listed([
-        Some(machine.profile.word().into()),
-        Some(counted(machine.cores, "core")),
-        machine.scheduler.map(|scheduler| format!("{} scheduler", scheduler.word())),
-        machine.old_lock.map(|lock| format!("old GIL on a {}", lock.word())),
-    ]);
-    let run = vec![format!("at most {}", readable(scenario.duration.0)), format!("seed {}", scenario.seed)];
-    let named: Vec<_> = processes.chain(locks).chain(queues).chain(signals).collect();
-    let rest = more(named.len(), MOST_SETTINGS).map(|rest| ("Settings", vec![rest]));
-    let named = named.into_iter().take(MOST_SETTINGS);
-    let all = named.chain(rest).chain([("Machine", machine), ("Run", run)]);
-    all.map(|(name, parts)| (name.into(), parts.join(", "))).collect()
+fn timed_aside(before: &str, time: Option<Duration>, after: &str) -> String {
+    aside(before, time.map(|time| readable(time.0)).as_deref(), after)
+}
+
+fn settings(scenario: &Scenario) -> Vec<(&'static str, String)> {
+    let mut settings = Vec::new();
+    for (name, process) in scenario.processes.iter() {
+        let startup = timed_aside("", Some(process.startup()).filter(|time| time.0 > 0), " to start");
+        settings.push(("Process", format!("{name} × {}{startup}", process.copies())));
+    }
+    for (name, _) in scenario.locks.iter().filter(|(_, lock)| lock.inherit) {
+        settings.push(("Lock", format!("{name}, inherits priority")));
+    }
+    for (name, queue) in scenario.queues.iter() {
+        let capacity = aside("holds ", queue.capacity.map(|items| items.to_string()).as_deref(), "");
+        settings.push(("Queue", format!("{name}{capacity}{}", timed_aside("", queue.pickle, " to pickle"))));
+    }
+    for signal in &scenario.signals {
+        let target = aside("for ", signal.process.as_deref(), "");
+        settings.push(("Ctrl-C", format!("at {}{target}", readable(signal.at.0))));
+    }
+    if let Some(rest) = more(settings.len(), MOST_SETTINGS) {
+        settings.truncate(MOST_SETTINGS);
+        settings.push(("Settings", rest));
+    }
+    let Machine { profile, cores, scheduler, old_lock, .. } = scenario.machine;
+    let scheduler = aside("", scheduler.map(Keyword::word), " scheduler");
+    let old_lock = aside("old GIL on a ", old_lock.map(Keyword::word), "");
+    settings
+        .push(("Machine", format!("{}, {}{scheduler}{old_lock}", profile.word(), counted(cores, "core"))));
+    settings.push(("Run", format!("at most {}, seed {}", readable(scenario.duration.0), scenario.seed)));
+    settings
 }
 
 fn more(count: usize, most: usize) -> Option<String> {
@@ -86,12 +95,15 @@ fn more(count: usize, most: usize) -> Option<String> {
 }
 
 fn first_steps(steps: &[Step]) -> Vec<String> {
-    steps.iter().take(MOST_STEPS).map(step_words).chain(more(steps.len(), MOST_STEPS)).collect()
+    let mut first: Vec<String> = steps.iter().take(MOST_STEPS).map(step_words).collect();
+    first.extend(more(steps.len(), MOST_STEPS));
+    first
 }
 
 fn step_words(step: &Step) -> String {
-    let timeout = step.timeout.map(|time| format!("timeout {}", readable(time.0)));
-    step.label.clone().unwrap_or_else(|| listed([Some(step.action.to_string()), timeout]).join(", "))
+    step.label
+        .clone()
+        .unwrap_or_else(|| format!("{}{}", step.action, timed_aside("timeout ", step.timeout, "")))
 }
 
 fn color(tenant: Tenant) -> String {
@@ -107,17 +119,23 @@ impl Member {
             Repeat::Times(times) => format!("{times} passes"),
         };
         let cores: Vec<_> = group.affinity.iter().map(u32::to_string).collect();
-        let traits = listed([
-            group.main.then(|| "main thread".into()),
-            group.realtime.map(|priority| format!("real-time {priority}")),
-            (group.nice != 0).then(|| format!("nice {}", group.nice)),
-            (!cores.is_empty()).then(|| format!("only on core {}", cores.join(" or "))),
-            (group.process != Group::MAIN_PROCESS).then(|| format!("in process {}", group.process)),
-            group.subinterpreter.then(|| "a subinterpreter each".into()),
-            (group.start.0 > 0).then(|| format!("starts at {}", readable(group.start.0))),
-            group.period.map(|period| format!("every {}", readable(period.0))),
-            group.deadline.map(|deadline| format!("deadline {}", readable(deadline.0))),
-        ]);
+        let time = |time: Option<Duration>| readable(time.unwrap_or_default().0);
+        let traits = [
+            (group.main, "main thread", ""),
+            (group.realtime.is_some(), "real-time ", &group.realtime.unwrap_or(0).to_string()),
+            (group.nice != 0, "nice ", &group.nice.to_string()),
+            (!cores.is_empty(), "only on core ", &cores.join(" or ")),
+            (group.process != Group::MAIN_PROCESS, "in process ", &group.process),
+            (group.subinterpreter, "a subinterpreter each", ""),
+            (group.start.0 > 0, "starts at ", &readable(group.start.0)),
+            (group.period.is_some(), "every ", &time(group.period)),
+            (group.deadline.is_some(), "deadline ", &time(group.deadline)),
+        ];
+        let traits = traits
+            .iter()
+            .filter(|(has, ..)| *has)
+            .map(|(_, words, value)| format!("{words}{value}"))
+            .collect();
         Member {
             name: group.name.clone(),
             color: color(Tenant::leading(index)),

@@ -48,13 +48,12 @@ fn walk_all<'a>(
     faults: &mut Diagnostics,
 ) {
     let mut walk = Walk { held: Held::default(), queues, faults, effort: 0 };
-    let groups = scenario.threads.iter().enumerate().map(|(index, group)| ("threads", index, &group.steps));
-    let clients =
-        scenario.clients.iter().enumerate().map(|(index, client)| ("clients", index, &client.steps));
-    for (list, index, steps) in groups.chain(clients) {
+    let mut follow = |list: &str, index: usize, steps: &'a [Step]| {
         walk.held = Held::default();
         walk.steps(steps, &format!("{list}[{index}].steps"));
-    }
+    };
+    scenario.threads.iter().enumerate().for_each(|(index, group)| follow("threads", index, &group.steps));
+    scenario.clients.iter().enumerate().for_each(|(index, client)| follow("clients", index, &client.steps));
 }
 
 impl<'a> Walk<'a, '_> {

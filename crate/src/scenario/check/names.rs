@@ -19,9 +19,9 @@ pub fn check(scenario: &Scenario, faults: &mut Diagnostics) -> bool {
     let clients = unique("clients", scenario.clients.iter().map(|client| &*client.name), faults);
     options_are_used(scenario, faults);
     for (index, note) in scenario.notes.iter().enumerate() {
-        let lanes = || groups.iter().chain(&clients).copied();
-        if !lanes().any(|name| name == note.thread || Some(name) == note.group()) {
-            let advice = suggestion(&note.thread, lanes());
+        let is_lane = |name: &str| groups.contains(name) || clients.contains(name);
+        if !is_lane(&note.thread) && !note.group().is_some_and(is_lane) {
+            let advice = suggestion(&note.thread, groups.iter().chain(&clients).copied());
             let message = format!("There is no thread named {}. {advice}", quoted(&note.thread));
             faults.add(&format!("notes[{index}].thread"), message);
         }
@@ -51,18 +51,19 @@ fn unique<'a>(
 }
 
 /// Options for a process, lock or queue that nothing uses are most likely a misspelling.
-fn options_are_used(scenario: &Scenario, faults: &mut Diagnostics) {
-    let programs = scenario
-        .threads
-        .iter()
-        .map(|group| &group.steps)
-        .chain(scenario.clients.iter().map(|client| &client.steps));
-    let actions: Vec<&Action> =
-        programs.flat_map(|steps| all_steps(steps)).map(|step| &step.action).collect();
-    let named_by = |keys: &[&str]| -> BTreeSet<&str> {
-        let users = actions.iter().filter(|action| keys.contains(&action.key()));
-        set_of(users.flat_map(|action| action.names()).map(String::as_str))
+fn options_are_used<'a>(scenario: &'a Scenario, faults: &mut Diagnostics) {
+    let (mut locks, mut queues) = (BTreeSet::new(), BTreeSet::new());
+    let mut note_names = |steps: &'a [Step]| {
+        for step in all_steps(steps) {
+            match &step.action {
+                Action::Acquire(lock) => _ = locks.insert(lock.as_str()),
+                Action::Put(queue) | Action::Get(queue) => _ = queues.insert(queue.as_str()),
+                _ => {}
+            }
+        }
     };
+    scenario.threads.iter().for_each(|group| note_names(&group.steps));
+    scenario.clients.iter().for_each(|client| note_names(&client.steps));
     let mut require = |path: String, kind: &str, name: &str, used: &BTreeSet<&str>| {
         if !used.contains(name) && faults.has_room() {
             let advice = suggestion(name, used.iter().copied());
@@ -70,7 +71,6 @@ fn options_are_used(scenario: &Scenario, faults: &mut Diagnostics) {
         }
     };
     let processes = set_of(scenario.threads.iter().map(|group| &*group.process));
-    let (locks, queues) = (named_by(&["acquire"]), named_by(&["put", "get"]));
     for (name, _) in scenario.processes.iter() {
         require(format!("processes.{name}"), "process", name, &processes);
     }
