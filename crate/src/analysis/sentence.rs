@@ -15,10 +15,12 @@ pub enum Phrase {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sentence(pub Vec<Phrase>);
 
+#[inline(never)]
 pub fn say(words: impl Into<String>) -> Sentence {
     Sentence::default().say(words)
 }
 
+#[inline(never)]
 pub fn name(name: &str) -> Sentence {
     Sentence::default().name(name)
 }
@@ -29,6 +31,7 @@ impl Sentence {
         self
     }
 
+    #[inline(never)]
     pub fn say(self, words: impl Into<String>) -> Self {
         self.with(Phrase::Plain(words.into()))
     }

@@ -29,6 +29,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// One fault in the input as a whole.
+    #[inline(never)]
     pub fn of(message: impl Into<String>) -> Self {
         let mut faults = Self::default();
         faults.add("", message);

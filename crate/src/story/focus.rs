@@ -38,6 +38,7 @@ impl Search {
 }
 
 /// Rings a span of a thread's lane.
+#[inline(never)]
 pub fn ring(span: Span, text: impl Into<String>) -> Annotation {
     Annotation { thread: Some(span.subject.into()), range: span.start..span.end, text: text.into() }
 }

@@ -16,12 +16,14 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn python_threads(self) -> impl Iterator<Item = usize> + 'a {
-        (0..self.report.threads.len()).filter(move |&thread| self.group_index(thread).is_some())
+    /// The cast lists them before the clients.
+    #[inline(never)]
+    pub fn python_threads(self) -> Range<usize> {
+        0..self.cast.threads.partition_point(|thread| matches!(thread.role, Role::Group(_)))
     }
 
     pub fn python_reports(self) -> impl Iterator<Item = &'a ThreadReport> {
-        self.python_threads().map(move |thread| &self.report.threads[thread])
+        self.report.threads.iter().take(self.python_threads().end)
     }
 
     /// The groups that have any threads.

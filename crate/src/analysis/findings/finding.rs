@@ -151,6 +151,7 @@ impl Finding {
         own < others || own == others && self.cost.share > other.cost.share
     }
 
+    #[inline(never)]
     pub(super) fn with(mut self, name: &'static str, value: f64) -> Self {
         self.evidence.push(Evidence { name, value });
         self

@@ -53,10 +53,12 @@ impl<'a> Inquest<'a> {
         from_millis(self.report.elapsed_ms)
     }
 
+    #[inline(never)]
     pub fn thread(&self, thread: usize) -> &'a ThreadReport {
         &self.case.report.threads[thread]
     }
 
+    #[inline(never)]
     pub fn lost(&self, thread: usize, cause: Cause) -> f64 {
         to_millis(self.losses[thread][cause].total)
     }

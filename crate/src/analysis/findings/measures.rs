@@ -4,7 +4,11 @@ use crate::analysis::ThreadReport;
 use crate::time::{MILLISECOND, Nanos, readable, three_digits};
 
 /// The first of those that measure most.
-pub fn greatest(indices: impl Iterator<Item = usize>, measure: impl Fn(usize) -> f64) -> Option<usize> {
+pub fn greatest(mut indices: impl Iterator<Item = usize>, measure: impl Fn(usize) -> f64) -> Option<usize> {
+    greatest_of(&mut indices, &measure)
+}
+
+fn greatest_of(indices: &mut dyn Iterator<Item = usize>, measure: &dyn Fn(usize) -> f64) -> Option<usize> {
     indices.reduce(|best, next| if measure(next) > measure(best) { next } else { best })
 }
 
@@ -55,6 +59,7 @@ pub fn counted(count: impl Into<f64>, noun: &str) -> String {
     format!("{} {noun}{}", three_digits(count), if count == 1.0 { "" } else { "s" })
 }
 
+#[inline(never)]
 pub fn millis(length_ms: f64) -> String {
     readable(from_millis(length_ms))
 }
