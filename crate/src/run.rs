@@ -57,6 +57,7 @@ impl Run {
             statements: statements(scenario),
             deadlock: self.sim.deadlock(),
             notes: notes(scenario),
+            piles: self.sim.piles(),
             failure: self.sim.failure(),
             events: self.sim.events(),
             digest: figures.digest(now),

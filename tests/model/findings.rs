@@ -266,3 +266,32 @@ fn threads_that_die_explain_the_backlog_that_they_leave() {
     let told = &run(&service(&[&stray, &front, &workers])).findings[0].text;
     assert!(told.ends_with("In all, 3 threads ended so."), "{told}");
 }
+
+#[test]
+fn a_pool_that_fills_the_gil_by_itself_is_no_convoy() {
+    for parsing in [json!("10ms"), json!({"exponential": "4ms"})] {
+        let scraper = forever("scraper", json!([{"io": {"exponential": "200ms"}}, {"python": parsing}]));
+        check(&with(&threads(&[many(100, scraper)]), json!({"duration": "3s"})), &[Serialized], &[Convoy]);
+    }
+    let half = |name| many(50, forever(name, json!([{"io": {"exponential": "200ms"}}, {"python": "10ms"}])));
+    check(&with(&threads(&[half("a"), half("b")]), json!({"duration": "3s"})), &[Serialized], &[Convoy]);
+}
+
+#[test]
+fn a_queue_that_is_filled_faster_than_it_is_emptied_grows() {
+    let reader = forever("reader", json!([{"io": "1ms"}, {"put": "jobs"}]));
+    let writers = |count| many(count, forever("writer", json!([{"get": "jobs"}, {"io": "10ms"}])));
+    let slow = threads(&[reader.clone(), writers(2)]);
+    check(&slow, &[QueueGrowth], &[Healthy]);
+    check(&with(&slow, json!({"queues": {"jobs": {"capacity": 50}}})), &[Backpressure], &[QueueGrowth]);
+    check(&threads(&[reader, writers(20)]), &[Healthy], &[QueueGrowth]);
+    let list = json!({"name": "lister", "repeat": 1000, "steps": [{"put": "jobs"}]});
+    check(&threads(&[list, writers(2)]), &[Healthy], &[QueueGrowth]);
+}
+
+#[test]
+fn a_group_that_starts_after_the_end_is_pointed_out() {
+    let starting = |at: &str| run(&threads(&[with(&busy("late"), json!({"start": at}))])).notes;
+    assert_eq!(starting("2s"), ["\"late\" never runs: its \"start\" is later than the \"duration\"."]);
+    assert!(starting("0.5s").is_empty());
+}

@@ -16,6 +16,9 @@ pub fn notes(scenario: &Scenario) -> Vec<String> {
         notes.push("The textbook machine is idealised: it has no costs and no jitter.".to_owned());
     }
     notes.extend(idle_settings(scenario));
+    if let Some(late) = scenario.threads.iter().find(|group| group.start.0 > scenario.duration.0) {
+        notes.push(format!("\"{}\" never runs: its \"start\" is later than the \"duration\".", late.name));
+    }
     let actions =
         || scenario.threads.iter().flat_map(|group| all_steps(&group.steps)).map(|step| &step.action);
     let is_served =

@@ -31,7 +31,9 @@ pub struct Report {
     pub deadlock: Option<Deadlock>,
     /// Things to know about the scenario, such as a setting that this version ignores.
     pub notes: Vec<String>,
-    /// Readers of the JSON have the `error` finding instead.
+    /// Readers of the JSON have findings in place of these two.
+    #[serde(skip)]
+    pub piles: Vec<Pile>,
     #[serde(skip)]
     pub failure: Option<Failure>,
     /// The work done, in the unit of `max_events`.
@@ -151,6 +153,17 @@ pub struct GilReport {
     pub futile_wakeups: u32,
     /// Times that the first thread to ask for a drop saw another get the GIL.
     pub unfair_handoffs: u32,
+}
+
+/// A queue with no capacity that has items left at the end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pile {
+    pub queue: String,
+    pub puts: u64,
+    pub gets: u64,
+    /// The thread that made the last put.
+    pub producer: usize,
+    pub last_put: Nanos,
 }
 
 /// The first thread to end with an error.

@@ -19,7 +19,7 @@ use random::{Drawer, Stream};
 pub use states::States;
 use workload::{Thread, World, run_client, send_signals};
 
-use crate::analysis::{CounterReport, Deadlock, Failure, ObjectReport, Outcome};
+use crate::analysis::{CounterReport, Deadlock, Failure, ObjectReport, Outcome, Pile};
 use crate::events::{Cast, Pseudocode, Sink};
 use crate::scenario::Scenario;
 use crate::time::Nanos;
@@ -136,6 +136,10 @@ impl Sim {
 
     pub fn objects(&self) -> Vec<ObjectReport> {
         self.world.objects()
+    }
+
+    pub fn piles(&self) -> Vec<Pile> {
+        self.world.piles()
     }
 
     pub fn failure(&self) -> Option<Failure> {

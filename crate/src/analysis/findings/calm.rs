@@ -14,7 +14,9 @@ use crate::time::{Nanos, readable};
 
 /// A run that was cut short has not shown that it is healthy.
 pub fn all_clear(run: &Inquest, found: &[Finding]) -> Option<Finding> {
-    let is_problem = |finding: &Finding| finding.severity == Severity::Fault || finding.cost.lost_ms > 0.0;
+    let is_problem = |finding: &Finding| {
+        matches!(finding.severity, Severity::Fault | Severity::Symptom) || finding.cost.lost_ms > 0.0
+    };
     if found.iter().any(is_problem) {
         return None;
     }

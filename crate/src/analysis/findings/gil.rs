@@ -22,6 +22,8 @@ const HOG_SHARE: f64 = 0.5;
 const CONVOY_WAIT: f64 = 0.25;
 /// Holds are brief, whatever the interval, if they add up to less than this share of the timeouts between them.
 const BRIEF_HOLD: f64 = 0.25;
+/// Threads that hold the GIL for this share of the time want more Python than one GIL can run.
+const FULL_SHARE: f64 = 0.8;
 
 pub fn is_battle(run: &Inquest, victim: Victim) -> bool {
     let gil = run.gil_report(victim.thread);
@@ -100,9 +102,24 @@ fn convoy_cause(run: &Inquest, thread: usize) -> Option<Cause> {
     Some(if behind_a_hog { Cause::Return } else { Cause::Timeout })
 }
 
+/// For each GIL, how long it is held by the groups that have such waits. If they fill it themselves, their waits
+/// are a queue's, and no switch interval would shorten them.
+fn held_by_sufferers(run: &Inquest, lost: &dyn Fn(usize) -> f64) -> Vec<f64> {
+    let mut held = vec![0.0; run.report.gils.len()];
+    for group in run.groups().filter(|&group| run.sum(group, lost) > 0.0) {
+        for (thread, gil) in run.members(group).filter_map(|thread| Some((thread, run.gil_of(thread)?))) {
+            held[gil] += gil_hold(run.thread(thread));
+        }
+    }
+    held
+}
+
 pub fn convoy(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let lost = |thread| convoy_cause(run, thread).map_or(0.0, |cause| run.lost(thread, cause));
-    let victim = run.worst(&lost, &|victim| run.is_felt(victim, Cause::Return))?;
+    let held = held_by_sufferers(run, &lost);
+    let is_full =
+        |thread| run.gil_of(thread).is_some_and(|gil| held[gil] >= FULL_SHARE * run.report.elapsed_ms);
+    let victim = run.worst(&lost, &|victim| run.is_felt(victim, Cause::Return) && !is_full(victim.thread))?;
     let (waiter, holder) = (victim.thread, run.main_holder(victim.thread)?);
     let (losses, interval) = (&run.losses[waiter], run.scenario.interpreter.switch_interval.0);
     // In a queue, each other thread would get one turn at most.

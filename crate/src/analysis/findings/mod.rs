@@ -45,6 +45,7 @@ const DETECTORS: &[Detector] = &[
     stalls::starvation,
     service::pool_exhausted,
     service::overloaded,
+    service::queue_growth,
     service::mixed_requests,
     priority::missed_deadlines,
     gil::serialized,

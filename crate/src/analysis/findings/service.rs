@@ -1,12 +1,12 @@
-//! Requests that wait: for too few workers, behind too much load, or behind slower requests.
+//! Requests and items that wait: for too few workers, behind too much load, or behind slower requests.
 
 use super::cores::CORES_FULL;
 use super::inquest::{Inquest, instant};
 use super::measures::{core_wait, counted, gil_hold, gil_wait, greatest, millis, percent, run_time, share};
-use super::{Finding, Kind, NOTABLE_WAIT, Severity};
-use crate::analysis::ThreadReport;
+use super::{Finding, Kind, NOTABLE_WAIT, Severity, has};
 use crate::analysis::backlog::Pool;
 use crate::analysis::sentence::{Sentence, name, say};
+use crate::analysis::{Outcome, Pile, ThreadReport};
 use crate::time::{MILLISECOND, three_digits};
 
 /// A pool is too small when requests spend this share of their time with no worker.
@@ -90,6 +90,10 @@ pub fn pool_exhausted(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     Some(queueing(run, Kind::PoolExhausted, told, pool).ranked(Severity::Cause))
 }
 
+fn is_growing(backlog: f64, arrivals: f64) -> bool {
+    backlog > BACKLOG_SHARE * arrivals && backlog > BACKLOG_DEVIATIONS * arrivals.sqrt()
+}
+
 pub fn overloaded(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let sum = |pool: &Pool, count: &dyn Fn(usize) -> u64| {
         let arrivals = pool.clients.iter().filter(|&&client| run.scenario.clients[client].rate.is_some());
@@ -99,8 +103,7 @@ pub fn overloaded(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let counts = |pool: &Pool| (sum(pool, &|c| clients[c].replies), sum(pool, &|c| clients[c].unanswered));
     let pool = worst(run, &|pool| {
         let (replies, unanswered) = counts(pool);
-        let (sent, backlog) = (replies + unanswered, unanswered - pool.workers as f64);
-        backlog > BACKLOG_SHARE * sent && backlog > BACKLOG_DEVIATIONS * sent.sqrt()
+        is_growing(unanswered - pool.workers as f64, replies + unanswered)
     })?;
     let (replies, unanswered) = counts(pool);
     let [arriving, answered] =
@@ -113,6 +116,30 @@ pub fn overloaded(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     ));
     let finding = queueing(run, Kind::Overloaded, told, pool).ranked(Severity::Symptom);
     Some(finding.with("arrivals_per_second", arriving).with("replies_per_second", answered))
+}
+
+pub fn queue_growth(run: &Inquest, found: &[Finding]) -> Option<Finding> {
+    if run.report.outcome == Outcome::Finished
+        || has(found, Kind::PoolExhausted)
+        || has(found, Kind::Overloaded)
+    {
+        return None;
+    }
+    let left = |pile: &Pile| (pile.puts - pile.gets) as f64;
+    // A list of jobs that was filled at the start is shrinking.
+    let is_fed = |pile: &Pile| pile.last_put >= run.end() - run.end() / 10;
+    let growing =
+        run.report.piles.iter().filter(|pile| is_fed(pile) && is_growing(left(pile), pile.puts as f64));
+    let pile = growing.max_by_key(|pile| pile.puts - pile.gets)?;
+    let [put, taken] = [pile.puts, pile.gets].map(|count| count as f64 * 1000.0 / run.report.elapsed_ms);
+    let told = say("Queue ").code(&pile.queue).say(format!(
+        " gets {} items each second, and only {} are taken. It grows to {}, and nothing limits it: add consumers, or give it a capacity.",
+        three_digits(put),
+        three_digits(taken),
+        three_digits(left(pile)),
+    ));
+    let finding = run.general(Kind::QueueGrowth, told, pile.producer).ranked(Severity::Symptom);
+    Some(finding.with("puts_per_second", put).with("gets_per_second", taken).with("items_left", left(pile)))
 }
 
 pub fn mixed_requests(run: &Inquest, found: &[Finding]) -> Option<Finding> {

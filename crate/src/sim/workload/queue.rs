@@ -7,6 +7,8 @@ use super::lock::PyLock;
 use super::program::QueueId;
 use super::socket::Request;
 use super::{Awaited, Thread};
+use crate::analysis::Pile;
+use crate::events::ThreadId;
 use crate::scenario::Scenario;
 use crate::sim::kernel::WaitQueue;
 use crate::time::Nanos;
@@ -22,6 +24,7 @@ pub struct Queue {
     /// Plain items are only counted, so that a runaway producer uses no memory.
     puts: Cell<u64>,
     gets: Cell<u64>,
+    last_put: Cell<(ThreadId, Nanos)>,
     /// The requests that travel with items, each with its item's number.
     requests: RefCell<VecDeque<(u64, Request)>>,
 }
@@ -46,6 +49,7 @@ impl Queue {
             putters: WaitQueue::default(),
             puts: Cell::new(0),
             gets: Cell::new(0),
+            last_put: Cell::default(),
             requests: RefCell::default(),
         }
     }
@@ -61,6 +65,7 @@ impl Queue {
             other_side: &self.getters,
         };
         let push = || {
+            self.last_put.set((thread.os.thread, thread.os.now()));
             self.push(request);
             None
         };
@@ -119,6 +124,12 @@ impl Queue {
                 None => thread.without_gil(&wait_once).await,
             }
         }
+    }
+
+    pub fn pile(&self) -> Option<Pile> {
+        let ((producer, last_put), puts, gets) = (self.last_put.get(), self.puts.get(), self.gets.get());
+        let pile = || Pile { queue: self.name.clone(), puts, gets, producer: producer.into(), last_put };
+        (self.capacity == u64::MAX && puts > gets).then(pile)
     }
 
     fn is_full(&self) -> bool {

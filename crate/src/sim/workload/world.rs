@@ -10,7 +10,7 @@ use super::program::{Program, QueueId};
 use super::queue::Queue;
 use super::socket::Sockets;
 use super::statement::Counter;
-use crate::analysis::{CounterReport, Failure, ObjectReport};
+use crate::analysis::{CounterReport, Failure, ObjectReport, Pile};
 use crate::events::{GilId, ThreadId};
 use crate::scenario::{Python, Scenario};
 use crate::sim::cast::Casting;
@@ -150,6 +150,11 @@ impl World {
 
     pub fn failure(&self) -> Option<Failure> {
         self.failure.borrow().clone()
+    }
+
+    pub fn piles(&self) -> Vec<Pile> {
+        let own = self.interpreters.iter().flat_map(|interpreter| &interpreter.queues);
+        own.chain(&self.pipes).filter_map(Queue::pile).collect()
     }
 
     pub fn counters(&self) -> Vec<CounterReport> {

@@ -34,7 +34,7 @@ impl Topic for Calm {
     fn annotate(&self, facts: Facts, search: &Search) -> Option<Annotation> {
         let (kind, thread) = (facts.top().kind, facts.top().about.thread);
         match kind {
-            Kind::Healthy | Kind::CutShort => None,
+            Kind::Healthy | Kind::CutShort | Kind::Error | Kind::QueueGrowth => None,
             Kind::Backpressure => {
                 let wait = facts.typical(thread, ThreadState::BlockedPeer, search)?;
                 Some(ring(wait, format!("waits {} for room in the queue", readable(wait.duration()))))

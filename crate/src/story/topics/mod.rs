@@ -50,7 +50,7 @@ pub(super) fn choose(facts: Facts) -> Box<dyn Topic> {
     let (top, subject) = (facts.top(), facts.subject());
     let about = top.about;
     let topic = match top.kind {
-        Kind::Error => None,
+        Kind::Error | Kind::QueueGrowth => None,
         Kind::Deadlock => boxed(deadlock::find(facts)),
         Kind::Signal => boxed(signal::find(facts)),
         Kind::Refcounts => {
