@@ -12,11 +12,11 @@ const threads = [{ name: "chatty", count: 3, repeat: "forever", steps: [{ io: "0
 const TOO_BIG = { title: "Too big", duration: "3600s", threads };
 const LONG = { ...CONVOY, duration: "50s" };
 
-/** Leaves a module's first instance no room to grow. */
-const exhaust = (page, module) =>
+/** Leaves a module's first instance no room to grow, beyond `spare` pages. */
+const exhaust = (page, module, spare = 0) =>
   page.evaluate(
     ([module, most]) => memories[module].grow(most - memories[module].buffer.byteLength / 65536),
-    [module, MOST_PAGES],
+    [module, MOST_PAGES - spare],
   );
 
 let traps;
@@ -48,7 +48,8 @@ test("a trap in the second module keeps the comparison, the draft and the typed 
   await button(page.locator(".outline"), "web").click();
   await button(panel(page, "web"), "Remove").click();
   await field(page, "Scenario JSON").fill("{ unfinished");
-  await exhaust(page, 1);
+  // Enough to pin the run, and too little to run it.
+  await exhaust(page, 1, 12);
   await button(page, "Pin this run").click();
   await expect(page.getByRole("alert").first()).toContainText("started afresh");
   await expect(page.getByText("Now change something")).toBeVisible();
@@ -112,7 +113,8 @@ for (const [module, which] of ["first", "second"].entries()) {
     await page.setViewportSize({ width: 1200, height: 500 });
     await open(page, "./#lesson=convoy");
     await expect(button(page, "Copy embed code")).toBeEnabled();
-    await exhaust(page, module);
+    // Enough to read the edit, and too little to run it.
+    await exhaust(page, module, 12);
     await field(page, "Switch interval").fill("20 us");
     await expect(page.getByRole("alert")).toContainText(/ran out of memory.*started afresh/s);
     await settled(page);
