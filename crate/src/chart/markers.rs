@@ -13,6 +13,7 @@ use crate::timeline::{LaneId, Mark};
 
 /// Drop requests are shown when each has this much room, on average.
 const ARROW_ROOM: f64 = 16.0;
+const ARROW_NAME_ROOM: f64 = 84.0;
 const DIAMOND_ROOM: f64 = 7.0;
 const GLYPH_ROOM: f64 = 13.0;
 
@@ -126,18 +127,30 @@ impl Chart<'_> {
     /// Each arrow leaves the asking thread's lane towards the holder. The first with room is named.
     fn draw_drop_requests(&self, surface: &mut dyn Surface, thread: usize, lane: Rect, named: &mut bool) {
         let font = Font::new(10.5, self.theme.alarm).aligned(Align::Right);
-        let mut previous = lane.left;
         for at in self.timeline.marks(thread, Mark::DropRequest).spaced(self.view.range(), 0) {
             let (gap, above) = (Layout::gap_beside(lane), self.is_holder_above(thread, at, lane));
             let (tail, reach) = if above { (lane.top, -gap) } else { (lane.bottom, gap) };
             let x = self.x_of(at as f64);
             arrow(surface, (x, tail), reach, self.theme);
-            if !*named && gap >= 12.0 && x - previous > 84.0 {
+            if !*named
+                && gap >= 12.0
+                && x - lane.left > ARROW_NAME_ROOM
+                && self.is_clear_before(at, tail + reach / 2.0)
+            {
                 surface.text(name(Mark::DropRequest), (x - 7.0, tail + reach / 2.0), font);
                 *named = true;
             }
-            previous = x;
         }
+    }
+
+    /// Whether a name that ends at `at` would miss the arrows of both lanes beside the gap at `y`.
+    fn is_clear_before(&self, at: Nanos, y: f64) -> bool {
+        let span = at.saturating_sub(self.time_across(ARROW_NAME_ROOM))..at;
+        self.layout.lanes().all(|(id, lane)| {
+            let (LaneId::Thread(thread), gap) = (id, Layout::gap_beside(lane)) else { return true };
+            !(lane.top - gap..lane.bottom + gap).contains(&y)
+                || self.timeline.marks(thread, Mark::DropRequest).count_in(span.clone()) == 0
+        })
     }
 
     pub(super) fn draw_annotation(&self, surface: &mut dyn Surface, annotation: &Annotation) {

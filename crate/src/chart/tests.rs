@@ -165,6 +165,18 @@ fn timeouts_and_hand_offs_appear_as_there_is_room() {
 }
 
 #[test]
+fn an_arrow_is_named_only_where_its_neighbours_leave_room() {
+    let names = |requests: &[(Nanos, u16)]| {
+        let mut timeline = convoy(4);
+        requests.iter().for_each(|&(at, thread)| timeline.event(at, Event::DropRequested { thread }));
+        recorded(&whole(&timeline)).texts.iter().filter(|text| *text == "drop request").count()
+    };
+    // The legend has one. The first request is too near the edge for a name, and the other's would cross it.
+    assert_eq!(names(&[(1_500_000, 1), (4_900_000, 0)]), 2);
+    assert_eq!(names(&[(1_500_000, 1), (2_500_000, 0)]), 1);
+}
+
+#[test]
 fn a_tooltip_names_the_span_and_who_held_the_gil() {
     let timeline = convoy(4);
     let chart = whole(&timeline);

@@ -201,7 +201,7 @@ impl Ranking<'_> {
             (
                 count < FEWEST_FOR_A_TAIL,
                 format!(
-                    "A run completes only {}, too few for a steady 99th percentile. Give it a longer duration.",
+                    "Each run has only {} times to rank, too few for a steady 99th percentile. Give it a longer duration.",
                     three_digits(count)
                 ),
             ),
