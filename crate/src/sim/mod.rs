@@ -8,13 +8,11 @@ mod states;
 mod workload;
 
 use std::cell::RefCell;
-use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Waker};
 
 use cast::{Casting, Part};
 
-use kernel::{Kernel, MachineSpec, Next, Os, ThreadSpec};
+use kernel::{Kernel, Life, MachineSpec, Os, Stop, ThreadSpec, Turns};
 use random::{Drawer, Stream};
 pub use states::States;
 use workload::{Thread, World, run_client, send_signals};
@@ -31,7 +29,7 @@ pub struct Sim {
     cast: Cast,
     kernel: Rc<RefCell<Kernel>>,
     world: Rc<World>,
-    threads: Vec<Pin<Box<dyn Future<Output = ()>>>>,
+    turns: Rc<Turns>,
     states: States,
     max_events: u64,
     outcome: Option<Outcome>,
@@ -58,9 +56,11 @@ impl Sim {
         let threads = threads.into_iter().zip(0..).map(|((_, part), thread)| {
             start(part, Os::new(thread, costs.clone(), kernel.clone()), world.clone(), seed)
         });
-        let (threads, states) = (threads.collect(), States::new(cast.threads.len()));
+        let news = world.clone();
+        let turns = Turns::new(kernel.clone(), threads, Box::new(move || news.expects_news()));
+        let states = States::new(cast.threads.len());
         let outcome = kernel.borrow().all_finished().then_some(Outcome::Finished);
-        Self { cast, kernel, world, threads, states, max_events: scenario.max_events, outcome }
+        Self { cast, kernel, world, turns, states, max_events: scenario.max_events, outcome }
     }
 
     /// Does about `events` more events. Returns how the run ended, once it has.
@@ -80,28 +80,12 @@ impl Sim {
     }
 
     fn run_until(&mut self, pause_at: u64) -> Option<Outcome> {
-        let mut context = Context::from_waker(Waker::noop());
-        loop {
-            let next = self.kernel.borrow_mut().next(pause_at);
-            let thread = match next {
-                Next::Poll(thread) => thread,
-                Next::Paused => return None,
-                Next::TimeUp => return Some(Outcome::Duration),
-            };
-            let done = self.threads[thread as usize].as_mut().poll(&mut context).is_ready();
-            if self.world.is_interrupted() {
-                return Some(Outcome::Interrupted);
-            }
-            let mut kernel = self.kernel.borrow_mut();
-            if done {
-                kernel.exit(thread);
-            }
-            if kernel.all_finished() {
-                return Some(Outcome::Finished);
-            }
-            if kernel.all_blocked() && !self.world.expects_news() {
-                return Some(Outcome::Deadlock);
-            }
+        match self.turns.run(pause_at) {
+            Stop::Paused => None,
+            Stop::TimeUp => Some(Outcome::Duration),
+            Stop::Finished => Some(Outcome::Finished),
+            Stop::Stuck => Some(Outcome::Deadlock),
+            Stop::Halted => Some(Outcome::Interrupted),
         }
     }
 
@@ -147,7 +131,7 @@ impl Sim {
     }
 }
 
-fn start(part: Part, os: Os, world: Rc<World>, seed: u64) -> Pin<Box<dyn Future<Output = ()>>> {
+fn start(part: Part, os: Os, world: Rc<World>, seed: u64) -> Life {
     match part {
         Part::Python(part) => {
             let stream =

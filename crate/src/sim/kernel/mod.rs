@@ -21,6 +21,7 @@ mod semaphore;
 mod spec;
 mod tables;
 mod timers;
+mod turns;
 mod wait_queue;
 mod wake;
 
@@ -39,6 +40,7 @@ use per_core::PerCore;
 pub use semaphore::Semaphore;
 pub use spec::{MachineSpec, Priority, ThreadSpec};
 use tables::{Core, Status, Thread};
+pub use turns::{Life, Turns};
 pub use wait_queue::{WaitQueue, Woke};
 
 use super::random::Stream;
@@ -64,11 +66,21 @@ const FIRST_CORE_SLOT: usize = 1;
 
 /// Why the kernel handed control back.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Next {
+enum Next {
     Poll(ThreadId),
+    Stop(Stop),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
     /// It has done as many events as it was asked to.
     Paused,
     TimeUp,
+    Finished,
+    /// No thread will ever run again.
+    Stuck,
+    /// A thread awaited something other than the kernel, which is how it ends the run.
+    Halted,
 }
 
 pub struct Kernel {
@@ -156,12 +168,12 @@ impl Kernel {
     }
 
     /// Runs the machine until a thread has something to decide, or `pause_at` events have been done.
-    pub fn next(&mut self, pause_at: u64) -> Next {
+    fn next(&mut self, pause_at: u64) -> Next {
         while self.events < pause_at {
             let (due, slot) = self.agenda.next();
             self.now = due;
             if slot == self.end_slot {
-                return Next::TimeUp;
+                return Next::Stop(Stop::TimeUp);
             }
             self.events += 1;
             self.streak_ends = self.max_events.min(self.events + LONGEST_STREAK);
@@ -169,7 +181,7 @@ impl Kernel {
                 return Next::Poll(thread);
             }
         }
-        Next::Paused
+        Next::Stop(Stop::Paused)
     }
 
     #[inline]
@@ -231,7 +243,7 @@ impl Kernel {
     }
 
     /// Whether only a background thread could still wake any of the others.
-    pub fn all_blocked(&self) -> bool {
+    fn all_blocked(&self) -> bool {
         self.self_propelled == 0
     }
 

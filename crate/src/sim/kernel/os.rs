@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+use super::turns::wait_in_place;
 use super::{Kernel, Status};
 use crate::events::{Detail, Event, ThreadId};
 use crate::scenario::{Costs, WakeOrder};
@@ -18,7 +19,7 @@ pub struct Os {
     pub(super) kernel: Rc<RefCell<Kernel>>,
 }
 
-/// A call that has already been made. Awaiting it waits until the kernel next polls the thread.
+/// A call that has already been made. Awaiting it waits for the thread's next turn.
 #[must_use]
 pub struct Call {
     done: bool,
@@ -29,7 +30,11 @@ impl Future for Call {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<()> {
-        if std::mem::replace(&mut self.done, true) { Poll::Ready(()) } else { Poll::Pending }
+        if std::mem::replace(&mut self.done, true) || wait_in_place() {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     }
 }
 

@@ -171,7 +171,7 @@ impl Kernel {
         }
     }
 
-    pub fn exit(&mut self, thread: ThreadId) {
+    pub(super) fn exit(&mut self, thread: ThreadId) {
         self.unfinished -= usize::from(!self.threads[thread as usize].spec.background);
         self.suspend(thread, Status::Exited);
         if !self.threads[thread as usize].spec.remote {

@@ -183,7 +183,7 @@ impl<'a> Thread<'a> {
         let (os, gil) = (self.os, &self.interpreter.gil);
         loop {
             if self.has_signal() {
-                self.raise_keyboard_interrupt().await;
+                raise_keyboard_interrupt().await;
             } else if gil.must_yield(os) {
                 os.emit(Event::GilYielded { thread: os.thread });
                 gil.release(os, Reason::Forced).await;
@@ -200,12 +200,6 @@ impl<'a> Thread<'a> {
     #[inline]
     fn has_signal(&self) -> bool {
         self.process.signal_pending.get() && self.process.main == self.os.thread
-    }
-
-    /// Every thread is a daemon, so this ends the run and never returns.
-    fn raise_keyboard_interrupt(&self) -> std::future::Pending<()> {
-        self.world.interrupted.set(true);
-        std::future::pending()
     }
 
     /// `Py_BEGIN_ALLOW_THREADS`, the call, and `Py_END_ALLOW_THREADS`.
@@ -276,6 +270,11 @@ impl<'a> Thread<'a> {
     async fn handle_signal(&self) {
         self.os.clear_alert();
         self.interpreter.gil.take(self.os).await;
-        self.raise_keyboard_interrupt().await;
+        raise_keyboard_interrupt().await;
     }
+}
+
+/// Every thread is a daemon, so this ends the run and never returns.
+fn raise_keyboard_interrupt() -> std::future::Pending<()> {
+    std::future::pending()
 }

@@ -47,7 +47,6 @@ pub struct World {
     pub(super) threads: Vec<Whereabouts>,
     /// The first thread to end with an error, and what it did wrong.
     pub(super) failure: RefCell<Option<Failure>>,
-    pub(super) interrupted: Cell<bool>,
 }
 
 /// One GIL, and the Python objects under it.
@@ -133,7 +132,6 @@ impl World {
             crews: crews.collect(),
             threads: threads.collect(),
             failure: RefCell::default(),
-            interrupted: Cell::new(false),
         }
     }
 
@@ -142,10 +140,6 @@ impl World {
         let signal_will_wake =
             |process: &Process| process.signals_to_come.get() > 0 && self.wakes_for_signals(process.main);
         self.sockets.will_wake_receiver() || self.processes.iter().any(signal_will_wake)
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted.get()
     }
 
     pub fn failure(&self) -> Option<Failure> {
