@@ -240,3 +240,16 @@ fn a_held_view_outlasts_the_run_and_a_chosen_one_outlasts_a_release() {
     camera.release();
     assert_eq!(camera.setting().as_deref(), Some("1000-5000"));
 }
+
+#[test]
+fn the_chart_opens_where_a_thread_ends_with_an_error() {
+    let text = r#"{"clients": [{"name": "web", "rate": 200}], "threads": [
+        {"name": "timer", "steps": [{"put": "jobs"}]},
+        {"name": "front", "repeat": "forever", "steps": [{"recv": "web"}, {"put": "jobs"}]},
+        {"name": "worker", "repeat": "forever", "steps": [{"get": "jobs"}, {"send": "web"}]}]}"#;
+    let study = studied(read(text).unwrap());
+    let (view, failed_at) =
+        (study.opening_view().unwrap(), study.report().unwrap().failure.as_ref().unwrap().at);
+    assert!(view.within(study.extent()).range().contains(&failed_at));
+    assert_eq!(study.annotation(Some(view)).unwrap().text, "worker ends with an error");
+}

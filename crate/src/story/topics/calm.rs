@@ -34,7 +34,15 @@ impl Topic for Calm {
     fn annotate(&self, facts: Facts, search: &Search) -> Option<Annotation> {
         let (kind, thread) = (facts.top().kind, facts.top().about.thread);
         match kind {
-            Kind::Healthy | Kind::CutShort | Kind::Error | Kind::QueueGrowth => None,
+            Kind::Healthy | Kind::CutShort | Kind::QueueGrowth => None,
+            Kind::Error => {
+                let range = facts.place_of(facts.top())?;
+                Some(Annotation {
+                    thread: Some(thread),
+                    range,
+                    text: format!("{} ends with an error", facts.name(thread)),
+                })
+            }
             Kind::Backpressure => {
                 let wait = facts.typical(thread, ThreadState::BlockedPeer, search)?;
                 Some(ring(wait, format!("waits {} for room in the queue", readable(wait.duration()))))
