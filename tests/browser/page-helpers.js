@@ -60,7 +60,7 @@ export async function choose(page, title) {
 export async function view(page) {
   await settled(page);
   const units = { ns: 1e-6, µs: 1e-3, ms: 1, s: 1e3 };
-  const times = (await page.locator(".status").innerText()).matchAll(/([\d.]+) (ns|µs|ms|s)\b/g);
+  const times = (await page.locator(".status").innerText()).matchAll(/([\d.]+)\s(ns|µs|ms|s)\b/g);
   const [length, from = 0] = [...times].map(([, number, unit]) => number * units[unit]);
   return { length, from };
 }

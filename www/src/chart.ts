@@ -204,7 +204,8 @@ export class Chart extends Part {
 
   private get status(): string {
     if (this.stopped) return "Stopped before the end";
-    return this.progress ?? `Showing ${this.showing}`;
+    // On a phone it takes two lines, and a time must not lose its unit.
+    return this.progress ?? `Showing ${this.showing.replace(/(\d) /g, "$1\u00a0")}`;
   }
 
   protected override render(): TemplateResult {
