@@ -5,7 +5,6 @@
 
 use std::collections::VecDeque;
 
-use super::PerCore;
 use crate::events::ThreadId;
 use crate::scenario::Costs;
 use crate::time::Nanos;
@@ -47,7 +46,7 @@ struct Queue {
 
 pub struct Fair {
     entities: Vec<Entity>,
-    queues: PerCore<Queue>,
+    queues: Vec<Queue>,
     slice: f64,
     most_lag: f64,
 }
@@ -68,7 +67,7 @@ impl Fair {
     pub fn new(cores: usize, nice_values: impl Iterator<Item = i8>, costs: &Costs) -> Self {
         Self {
             entities: nice_values.map(Entity::new).collect(),
-            queues: PerCore::new(Queue::default(), cores),
+            queues: vec![Queue::default(); cores],
             slice: costs.time_slice as f64,
             most_lag: costs.scheduler_tick.max(2 * costs.time_slice) as f64,
         }

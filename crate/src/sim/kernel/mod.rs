@@ -13,7 +13,6 @@ mod inheritance;
 mod jitter;
 mod mutex;
 mod os;
-mod per_core;
 mod placement;
 mod ranked;
 mod schedule;
@@ -36,7 +35,6 @@ use inheritance::Loan;
 use jitter::Jitter;
 pub use mutex::Mutex;
 pub use os::{Call, Os};
-use per_core::PerCore;
 pub use semaphore::Semaphore;
 pub use spec::{MachineSpec, Priority, ThreadSpec};
 use tables::{Core, Status, Thread};
@@ -94,7 +92,7 @@ pub struct Kernel {
     threads: Vec<Thread>,
     /// Threads yet to start, the soonest last.
     unborn: Vec<ThreadId>,
-    cores: PerCore<Core>,
+    cores: Vec<Core>,
     remote_threads: Vec<ThreadId>,
     fair: Fair,
     /// Ranked threads that want a core, the next to get one first.
@@ -139,7 +137,7 @@ impl Kernel {
             end_slot,
             threads: specs.iter().map(|&spec| Thread::new(spec, scheduler)).collect(),
             unborn,
-            cores: PerCore::new(Core { reschedule_at: NEVER, slice_ends: NEVER, ..Core::default() }, cores),
+            cores: vec![Core { reschedule_at: NEVER, slice_ends: NEVER, ..Core::default() }; cores],
             remote_threads,
             fair: Fair::new(cores, specs.iter().map(|spec| -spec.priority.favour), &costs),
             ranked: VecDeque::new(),
