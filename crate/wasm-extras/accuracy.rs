@@ -6,7 +6,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use crate::drawing::{Drawn, draw_on, theme};
+use crate::drawing::{Drawn, draw_on};
 
 #[wasm_bindgen]
 pub struct Scoreboard {
@@ -47,7 +47,7 @@ impl Scoreboard {
 
     pub fn draw(&mut self, width: f64, pixel_ratio: f64, dark: bool, selected: Option<usize>) -> Drawn {
         self.width = width;
-        let plot = Plot::new(&self.survey, width, theme(dark));
+        let plot = Plot::new(&self.survey, width, Theme::of(dark));
         draw_on(
             self.canvas.clone(),
             width,

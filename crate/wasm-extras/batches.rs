@@ -1,5 +1,6 @@
 //! Sweeps and advice, and the runs that they are made of. Jobs and their samples cross between workers as text.
 
+use gilscope::chart::Theme;
 use gilscope::explore::advice::Advising;
 use gilscope::explore::sweep::{Sweep, SweepMenus, SweepPlan};
 use gilscope::explore::{Batch, Job, Trials};
@@ -9,7 +10,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use crate::drawing::{Drawn, draw_on, theme};
+use crate::drawing::{Drawn, draw_on};
 use crate::thrown;
 
 fn record(batch: &mut impl Batch, index: usize, samples: &str) {
@@ -154,7 +155,7 @@ impl SweepBatch {
             width,
             pixel_ratio,
             |_| plot.height(),
-            |canvas| plot.draw(canvas, chosen, theme(dark)),
+            |canvas| plot.draw(canvas, chosen, Theme::of(dark)),
         )
     }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use crate::drawing::{Drawn, draw_on, theme};
+use crate::drawing::{Drawn, draw_on};
 use crate::thrown;
 
 #[wasm_bindgen]
@@ -65,7 +65,7 @@ impl ComparedRuns {
 
     pub fn draw(&mut self, canvas: HtmlCanvasElement, width: f64, pixel_ratio: f64, dark: bool) -> Drawn {
         self.width = width;
-        let stack = self.runs.stack(width, theme(dark));
+        let stack = self.runs.stack(width, Theme::of(dark));
         draw_on(canvas, width, pixel_ratio, |canvas| stack.height(canvas), |canvas| stack.draw(canvas))
     }
 

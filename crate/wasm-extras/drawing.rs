@@ -1,16 +1,11 @@
 //! What every picture does around its own drawing.
 
 use gilscope::canvas::Canvas;
-use gilscope::chart::Theme;
 use wasm_bindgen::JsError;
 use web_sys::HtmlCanvasElement;
 
 /// The width and height that a canvas must be shown at to be sharp.
 pub type Drawn = Result<Vec<f64>, JsError>;
-
-pub fn theme(dark: bool) -> &'static Theme {
-    if dark { &Theme::DARK } else { &Theme::LIGHT }
-}
 
 /// `height` gets the canvas, since it may have to measure text.
 pub fn draw_on(

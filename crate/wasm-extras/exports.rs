@@ -1,6 +1,6 @@
 //! Makes the files of the Export menu. Each runs the scenario again, a slice at a time.
 
-use gilscope::chart::View;
+use gilscope::chart::{Theme, View};
 use gilscope::formats::spans::Collector;
 use gilscope::formats::svg::{self, Picture};
 use gilscope::formats::{csv, trace};
@@ -10,7 +10,6 @@ use gilscope::story::Study;
 use gilscope::time::Nanos;
 use wasm_bindgen::prelude::*;
 
-use crate::drawing::theme;
 use crate::thrown;
 
 enum Work {
@@ -48,7 +47,7 @@ impl Export {
         transparent: bool,
     ) -> Result<Self, String> {
         let settings = serde_json::from_str(settings).expect("every setting is text");
-        let picture = Picture { settings, width, theme: theme(dark), transparent, thumbnail: false };
+        let picture = Picture { settings, width, theme: Theme::of(dark), transparent, thumbnail: false };
         Self::new(scenario, |scenario| Work::Picture(Box::new(Study::new(scenario.clone())), picture))
     }
 

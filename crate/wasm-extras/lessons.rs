@@ -1,13 +1,12 @@
 //! Holds a lesson's words to a run, for the page and for the build. Every argument and result is JSON text.
 
-use gilscope::chart::View;
+use gilscope::chart::{Theme, View};
 use gilscope::formats::svg::{self, Picture};
 use gilscope::lesson::{Sitting, apply};
 use gilscope::scenario::{Diagnostics, read};
 use serde_json::{from_str, json};
 use wasm_bindgen::prelude::*;
 
-use crate::drawing::theme;
 use crate::thrown;
 
 fn refused(fault: impl ToString) -> String {
@@ -25,7 +24,7 @@ pub fn lesson_change(scenario: &str, change: &str) -> Result<String, String> {
 #[wasm_bindgen]
 pub fn lesson_thumbnail(scenario: &str, settings: &str, width: u32, dark: bool) -> Result<String, String> {
     let settings = from_str(settings).map_err(refused)?;
-    let picture = Picture { settings, width, theme: theme(dark), transparent: true, thumbnail: true };
+    let picture = Picture { settings, width, theme: Theme::of(dark), transparent: true, thumbnail: true };
     Ok(svg::chart(&read(scenario).map_err(thrown)?, &picture))
 }
 

@@ -1,12 +1,13 @@
 //! The plots of a run, from a replay of their own.
 
+use gilscope::chart::Theme;
 use gilscope::plots::{Census, PLOTS, Results};
 use gilscope::scenario::read;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use crate::drawing::{Drawn, draw_on, theme};
+use crate::drawing::{Drawn, draw_on};
 use crate::thrown;
 
 #[wasm_bindgen]
@@ -53,7 +54,7 @@ impl Plots {
             width,
             pixel_ratio,
             |_| height,
-            |canvas| plot.draw(results, canvas, width, theme(dark)),
+            |canvas| plot.draw(results, canvas, width, Theme::of(dark)),
         )
     }
 }

@@ -106,7 +106,7 @@ impl Playground {
     pub fn draw(&mut self, width: f64, pixel_ratio: f64, dark: bool) -> Result<Vec<f64>, JsError> {
         self.canvas.set_ratio(pixel_ratio)?;
         self.width = width;
-        self.theme = if dark { &Theme::DARK } else { &Theme::LIGHT };
+        self.theme = Theme::of(dark);
         let chart = self.camera.chart(&self.study, self.layout(), self.theme);
         let height = chart.height(&mut self.canvas);
         let size = self.canvas.reset(width, height);

@@ -25,6 +25,10 @@ const fn hex(rgb: u32) -> Color {
 }
 
 impl Theme {
+    pub fn of(dark: bool) -> &'static Self {
+        if dark { &Self::DARK } else { &Self::LIGHT }
+    }
+
     pub const LIGHT: Self = Self {
         paper: hex(0xffffff),
         ink: hex(0x1b2230),

@@ -132,7 +132,7 @@ impl Export {
                 }
             })
         };
-        let theme = if self.theme == Scheme::Dark { &Theme::DARK } else { &Theme::LIGHT };
+        let theme = Theme::of(self.theme == Scheme::Dark);
         let Self { width, transparent, thumbnail, .. } = *self;
         match format {
             Format::Svg => {

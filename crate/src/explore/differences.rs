@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::variable::programs;
 use super::{Variable, shown};
 use crate::scenario::{Scenario, Step};
 
@@ -61,7 +60,7 @@ fn facts(scenario: &Scenario, with_steps: bool) -> Vec<(String, Fact)> {
 /// For each thing that is not the same in all: its label, and its value in each.
 pub fn rows(scenarios: &[&Scenario]) -> Vec<(String, Vec<String>)> {
     // There can be 100,000 steps, and usually they are the same in all.
-    let with_steps = scenarios.windows(2).any(|pair| programs(pair[0]).ne(programs(pair[1])));
+    let with_steps = scenarios.windows(2).any(|pair| pair[0].programs().ne(pair[1].programs()));
     let all: Vec<Vec<(String, Fact)>> =
         scenarios.iter().map(|scenario| facts(scenario, with_steps)).collect();
     let by_path: Vec<BTreeMap<&String, &Fact>> =

@@ -5,9 +5,10 @@ use serde::de::DeserializeOwned;
 
 use crate::scenario::Diagnostics;
 use crate::scenario::link::packing::{self, Unreadable};
+use crate::text::json;
 
 pub fn pack(value: &impl Serialize) -> String {
-    packing::pack(serde_json::json!(value).to_string().as_bytes())
+    packing::pack(json(value).as_bytes())
 }
 
 /// `what` names it in the fault. It may hold `megabytes` of JSON.
@@ -15,7 +16,7 @@ pub fn unpack<T: DeserializeOwned>(text: &str, what: &str, megabytes: usize) -> 
     let most = megabytes * 1_000_000;
     let damaged = || format!("This link's {what} was cut off or damaged. Copy the whole link again.");
     let value = match packing::unpack(text, most) {
-        Ok(json) => serde_json::from_str(&json).map_err(|_| damaged()),
+        Ok(inflated) => serde_json::from_str(&inflated).map_err(|_| damaged()),
         Err(Unreadable::NotPacked) if text.len() <= most => {
             serde_json::from_str(text).map_err(|error| format!("This {what} cannot be read: {error}."))
         }

@@ -6,7 +6,7 @@ use super::Choice;
 use super::values::UNSET;
 use crate::scenario::{
     CostOverrides, Diagnostics, Keyword, OldLock, Process, Profile, Python, Refcounts, Scenario, Scheduler,
-    Statement, Step, UnshippedGil, all_steps, quoted, read, suggestion,
+    Statement, UnshippedGil, all_steps, quoted, read, suggestion,
 };
 
 const MOST_NAMED: usize = 8;
@@ -24,12 +24,6 @@ pub struct Variable {
 
 fn words<K: Keyword>() -> Vec<String> {
     K::ALL.iter().map(|choice| choice.word().to_owned()).collect()
-}
-
-/// Each group's steps, and then each client's.
-pub fn programs(scenario: &Scenario) -> impl Iterator<Item = &[Step]> {
-    let groups = scenario.threads.iter().map(|group| &group.steps[..]);
-    groups.chain(scenario.clients.iter().map(|client| &client.steps[..]))
 }
 
 /// The scenario's JSON, with all that can be varied written out.
@@ -70,7 +64,7 @@ fn spelt_out(scenario: &Scenario) -> Value {
             process => json!({"count": process.copies(), "startup": process.startup()}),
         };
     }
-    for action in programs(scenario).flat_map(all_steps).map(|step| &step.action) {
+    for action in scenario.programs().flat_map(all_steps).map(|step| &step.action) {
         match (action.key(), action.names()) {
             ("put" | "get", [name]) => {
                 let queue = scenario.queues.get(name).copied().unwrap_or_default();

@@ -16,5 +16,5 @@ pub fn apply(scenario: &Scenario, json: &str) -> Result<Scenario, Diagnostics> {
     let machine = read_machine(json)?
         .ok_or_else(|| Diagnostics::of(format!("The file has no \"machine\". {advice}")))?;
     // Reading the whole again checks the machine against the rest, such as a thread's choice of cores.
-    read(&serde_json::json!(Scenario { machine, ..scenario.clone() }).to_string())
+    read(&crate::text::json(&Scenario { machine, ..scenario.clone() }))
 }

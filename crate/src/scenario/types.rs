@@ -117,6 +117,12 @@ impl Scenario {
         groups.clone().find(|group| group.main).or(groups.next()).filter(|group| !group.subinterpreter)
     }
 
+    /// Each group's steps, and then each client's.
+    pub fn programs(&self) -> impl Iterator<Item = &[Step]> {
+        let groups = self.threads.iter().map(|group| &group.steps[..]);
+        groups.chain(self.clients.iter().map(|client| &client.steps[..]))
+    }
+
     /// Every step that the group can run: its own, and those of the clients that it serves.
     pub fn steps_of<'a>(&'a self, group: &'a Group) -> std::vec::IntoIter<&'a Step> {
         let (mut all, mut served) = (Vec::new(), BTreeSet::new());

@@ -51,19 +51,15 @@ fn unique<'a>(
 }
 
 /// Options for a process, lock or queue that nothing uses are most likely a misspelling.
-fn options_are_used<'a>(scenario: &'a Scenario, faults: &mut Diagnostics) {
+fn options_are_used(scenario: &Scenario, faults: &mut Diagnostics) {
     let (mut locks, mut queues) = (BTreeSet::new(), BTreeSet::new());
-    let mut note_names = |steps: &'a [Step]| {
-        for step in all_steps(steps) {
-            match &step.action {
-                Action::Acquire(lock) => _ = locks.insert(lock.as_str()),
-                Action::Put(queue) | Action::Get(queue) => _ = queues.insert(queue.as_str()),
-                _ => {}
-            }
+    for step in scenario.programs().flat_map(all_steps) {
+        match &step.action {
+            Action::Acquire(lock) => _ = locks.insert(lock.as_str()),
+            Action::Put(queue) | Action::Get(queue) => _ = queues.insert(queue.as_str()),
+            _ => {}
         }
-    };
-    scenario.threads.iter().for_each(|group| note_names(&group.steps));
-    scenario.clients.iter().for_each(|client| note_names(&client.steps));
+    }
     let mut require = |path: String, kind: &str, name: &str, used: &BTreeSet<&str>| {
         if !used.contains(name) && faults.has_room() {
             let advice = suggestion(name, used.iter().copied());

@@ -5,13 +5,14 @@ use std::cell::RefCell;
 use super::new::NewGil;
 use super::{Design, Reason};
 use crate::events::{GilId, Pseudocode, Stage, ThreadId};
+use crate::order::SmallMap;
 use crate::scenario::Scenario;
 use crate::sim::kernel::{Condvar, Os};
 
 pub struct PriorityGil {
     gil: NewGil,
-    /// The threads whose last release was forced, in order. Every thread starts as I/O-bound.
-    cpu_bound: RefCell<Vec<ThreadId>>,
+    /// Whether each thread's last release was forced. Every thread starts as I/O-bound.
+    cpu_bound: RefCell<SmallMap<ThreadId, bool>>,
     /// I/O-bound threads wait here, and are woken first.
     favoured: Condvar,
 }
@@ -41,7 +42,7 @@ impl Design for PriorityGil {
     }
 
     async fn take(&self, os: &Os) {
-        let is_cpu_bound = |thread| self.cpu_bound.borrow().binary_search(&thread).is_ok();
+        let is_cpu_bound = |thread| self.cpu_bound.borrow().get(&thread) == Some(&true);
         self.gil.approach(os).await;
         while self.gil.locked.get() {
             if is_cpu_bound(os.thread) {
@@ -57,12 +58,7 @@ impl Design for PriorityGil {
     }
 
     async fn release(&self, os: &Os, reason: Reason) {
-        let place = self.cpu_bound.borrow().binary_search(&os.thread);
-        match (place, reason == Reason::Forced) {
-            (Err(place), true) => self.cpu_bound.borrow_mut().insert(place, os.thread),
-            (Ok(place), false) => _ = self.cpu_bound.borrow_mut().remove(place),
-            _ => {}
-        }
+        *self.cpu_bound.borrow_mut().entry(os.thread) = reason == Reason::Forced;
         self.gil
             .unlock(os, || if self.favoured.has_waiters() { &self.favoured } else { &self.gil.freed })
             .await;
