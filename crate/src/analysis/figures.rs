@@ -11,6 +11,7 @@ use crate::scenario::Scenario;
 use crate::time::{Nanos, SECOND, to_millis};
 
 pub struct Figures {
+    times: Vec<ThreadTimes>,
     threads: Vec<ThreadTally>,
     groups: Vec<GroupTally>,
     clients: Vec<ClientTally>,
@@ -21,7 +22,6 @@ pub struct Figures {
 }
 
 struct ThreadTally {
-    times: ThreadTimes,
     group: usize,
     gil: usize,
     /// A periodic thread's unfinished pass: its deadline, and how many passes follow it.
@@ -51,12 +51,12 @@ struct GilTally {
 impl Figures {
     pub fn new(scenario: &Scenario, cast: &Cast) -> Self {
         let threads = cast.threads.iter().map(|thread| ThreadTally {
-            times: ThreadTimes::default(),
             group: if let Role::Group(group) = thread.role { group } else { usize::MAX },
             gil: thread.gil.map_or(usize::MAX, usize::from),
             due: None,
         });
         Self {
+            times: vec![ThreadTimes::default(); cast.threads.len()],
             threads: threads.collect(),
             groups: vec![GroupTally::default(); scenario.threads.len()],
             clients: vec![ClientTally::default(); scenario.clients.len()],
@@ -101,8 +101,8 @@ impl Figures {
     }
 
     pub fn threads(&self, scenario: &Scenario, cast: &Cast, now: Nanos) -> Vec<ThreadReport> {
-        let reports = cast.threads.iter().zip(&self.threads).map(|(thread, tally)| {
-            let times = tally.times.up_to(now);
+        let reports = cast.threads.iter().zip(&self.times).map(|(thread, times)| {
+            let times = times.up_to(now);
             ThreadReport {
                 name: thread.name.clone(),
                 group: match thread.role {
@@ -130,10 +130,10 @@ impl Figures {
 
     /// What most needs saying about the run, given the rest of its report.
     pub fn findings(&self, case: Case, now: Nanos) -> Vec<Finding> {
-        let at_end: Vec<_> = self.threads.iter().map(|thread| thread.times.present(now)).collect();
+        let at_end: Vec<_> = self.times.iter().map(|times| times.present(now)).collect();
         let mut waits = self.waits.clone();
         for (thread, &(state, spent)) in at_end.iter().enumerate() {
-            waits.state(thread, state, spent, state);
+            waits.state(thread, (state, spent), state, &self.times);
         }
         findings::rank(&Inquest::new(case, waits.losses(now), self.backlogs.up_to(now), at_end))
     }
@@ -142,6 +142,7 @@ impl Figures {
         format!("{:016x}", mix(mix(self.digest, now), 0))
     }
 
+    #[inline(always)]
     fn counts_for(&mut self, thread: ThreadId) -> &mut GilReport {
         &mut self.gils[self.threads[thread as usize].gil].counts
     }
@@ -150,7 +151,7 @@ impl Figures {
 impl Sink for Figures {
     #[inline(always)]
     fn event(&mut self, at: Nanos, event: Event) {
-        self.waits.event(at, event);
+        self.waits.event(at, event, &self.times);
         match event {
             Event::OnCore { thread, core } => {
                 self.digest = mix(self.digest, u64::from(thread) << 16 | u64::from(core))
@@ -192,10 +193,10 @@ impl Sink for Figures {
 
     #[inline(always)]
     fn state(&mut self, at: Nanos, thread: ThreadId, state: ThreadState) {
-        let times = &mut self.threads[thread as usize].times;
-        let (left, spent) = times.present(at);
+        let times = &mut self.times[thread as usize];
+        let left = times.present(at);
         times.enter(at, state);
-        self.waits.state(thread.into(), left, spent, state);
+        self.waits.state(thread.into(), left, state, &self.times);
         self.digest = mix(self.digest, at << 20 | u64::from(thread) << 4 | state as u64);
     }
 }

@@ -50,6 +50,13 @@ impl ThreadTimes {
         (self.state, Stretch { start: self.since, length: now - self.since })
     }
 
+    /// How long it has waited for the GIL or a core.
+    pub fn held_up(&self, now: Nanos) -> Nanos {
+        let states = [ThreadState::WaitingGil, ThreadState::WaitingCore, ThreadState::HoldingNoCore];
+        let present = if states.contains(&self.state) { now - self.since } else { 0 };
+        present + states.iter().map(|&state| self.total[state as usize]).sum::<Nanos>()
+    }
+
     /// These times with the current state counted up to `now`.
     pub fn up_to(&self, now: Nanos) -> Self {
         let mut times = self.clone();

@@ -1,7 +1,7 @@
 //! Charges each wait to its causes as it ends. A cause has a running clock, and a wait is charged the
 //! difference between its readings at the two ends, so the work does not grow with the number of threads.
 
-use super::thread_times::Stretch;
+use super::thread_times::{Stretch, ThreadTimes};
 use crate::events::{Cast, Event, ThreadId, ThreadState};
 use crate::scenario::{GilKind, Scenario};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
@@ -29,7 +29,7 @@ pub struct Loss {
 }
 
 impl Loss {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, part: Nanos, wait: Stretch) {
         if part == 0 {
             return;
@@ -80,6 +80,17 @@ pub struct Losses {
     pub signal_obstacle: (Option<ThreadState>, Nanos),
     pub first_lost_update: Option<Nanos>,
     pub first_missed_deadline: Option<Nanos>,
+}
+
+impl Losses {
+    #[inline(never)]
+    fn note_obstacle(&mut self, state: ThreadState, Stretch { start, length }: Stretch) {
+        if let Some(since) = self.signalled_at.map(|signalled| signalled.max(start))
+            && start + length > since + self.signal_obstacle.1
+        {
+            self.signal_obstacle = (Some(state), start + length - since);
+        }
+    }
 }
 
 impl std::ops::Index<Cause> for Losses {
@@ -146,8 +157,7 @@ struct Waiter {
     /// What that was when its present wait began.
     is_returning: bool,
     at_start: Reading,
-    held_up: Clock,
-    /// The owner of the lock that it wants, and that thread's `held_up` at the time.
+    /// The owner of the lock that it wants, and that thread's `ThreadTimes::held_up` at the time.
     owner: Option<(usize, Nanos)>,
     losses: Losses,
 }
@@ -157,6 +167,7 @@ pub struct Waits {
     threads: Vec<Waiter>,
     gils: Vec<GilClocks>,
     long_call: Nanos,
+    any_signalled: bool,
 }
 
 impl Waits {
@@ -172,21 +183,21 @@ impl Waits {
             gils[gil].starved_after += STARVED_ROUNDS * long_call;
             Waiter { gil, ..Waiter::default() }
         });
-        Self { threads: threads.collect(), gils, long_call }
+        Self { threads: threads.collect(), gils, long_call, any_signalled: false }
     }
 
     /// Counts the calls that are still going on, too.
     pub fn losses(mut self, now: Nanos) -> Vec<Losses> {
         for gil in 0..self.gils.len() - 1 {
             if self.gils[gil].call_began.is_some() {
-                self.event(now, Event::HeldCall { thread: self.gils[gil].holder, begins: false });
+                self.event(now, Event::HeldCall { thread: self.gils[gil].holder, begins: false }, &[]);
             }
         }
         self.threads.iter().map(|thread| thread.losses).collect()
     }
 
     #[inline(always)]
-    pub fn event(&mut self, at: Nanos, event: Event) {
+    pub fn event(&mut self, at: Nanos, event: Event, times: &[ThreadTimes]) {
         match event {
             Event::GilTaken { thread, gil } => {
                 let (waiter, gil) = (&mut self.threads[thread as usize], &mut self.gils[gil as usize]);
@@ -209,10 +220,13 @@ impl Waits {
                 gil.call_began = begins.then(|| at - gil.stalled.read(at));
             }
             Event::LockBusy { thread, owner } => {
-                let held_up = self.threads[owner as usize].held_up.read(at);
+                let held_up = times[owner as usize].held_up(at);
                 self.threads[thread as usize].owner = Some((owner.into(), held_up));
             }
-            Event::SignalArrived { thread } => _ = self.of(thread).signalled_at.get_or_insert(at),
+            Event::SignalArrived { thread } => {
+                self.any_signalled = true;
+                self.of(thread).signalled_at.get_or_insert(at);
+            }
             Event::UpdateLost { thread } => _ = self.of(thread).first_lost_update.get_or_insert(at),
             Event::DeadlineMissed { thread } => _ = self.of(thread).first_missed_deadline.get_or_insert(at),
             _ => {}
@@ -225,29 +239,34 @@ impl Waits {
 
     /// The thread has spent `spent` in the state that it `left`.
     #[inline(always)]
-    pub fn state(&mut self, thread: usize, left: ThreadState, spent: Stretch, entered: ThreadState) {
+    pub fn state(
+        &mut self,
+        thread: usize,
+        (left, spent): (ThreadState, Stretch),
+        entered: ThreadState,
+        times: &[ThreadTimes],
+    ) {
         use ThreadState::*;
         let at = spent.start + spent.length;
-        match left {
-            WaitingGil => self.end_gil_wait(thread, spent),
-            BlockedLock => self.end_lock_wait(thread, spent),
-            WaitingCore | HoldingNoCore if spent.length >= QUEUED => {
-                self.threads[thread].losses.by_cause[Cause::Cores as usize].add(spent.length, spent);
-            }
-            _ => {}
+        if left == WaitingGil {
+            self.end_gil_wait(thread, spent);
+        } else if left == BlockedLock {
+            self.end_lock_wait(thread, spent, times);
+        } else if spent.length >= QUEUED && matches!(left, WaitingCore | HoldingNoCore) {
+            self.threads[thread].losses.by_cause[Cause::Cores as usize].add(spent.length, spent);
         }
-        let waiter = &mut self.threads[thread];
-        if let Some(since) = waiter.losses.signalled_at.map(|signalled| signalled.max(spent.start))
-            && at > since + waiter.losses.signal_obstacle.1
-        {
-            waiter.losses.signal_obstacle = (Some(left), at - since);
+        if self.any_signalled {
+            self.threads[thread].losses.note_obstacle(left, spent);
         }
-        let is_held_up = |state| matches!(state, WaitingGil | WaitingCore | HoldingNoCore);
-        waiter.held_up.change(at, is_held_up(left), is_held_up(entered));
         if left == HoldingNoCore || entered == HoldingNoCore {
-            self.gils[waiter.gil].stalled.change(at, left == HoldingNoCore, entered == HoldingNoCore);
+            self.gils[self.threads[thread].gil].stalled.change(
+                at,
+                left == HoldingNoCore,
+                entered == HoldingNoCore,
+            );
         }
         if entered == WaitingGil {
+            let waiter = &mut self.threads[thread];
             let gil = &self.gils[waiter.gil];
             waiter.at_start = Reading {
                 stalled: gil.stalled.read(at),
@@ -283,10 +302,9 @@ impl Waits {
         }
     }
 
-    fn end_lock_wait(&mut self, thread: usize, wait: Stretch) {
+    fn end_lock_wait(&mut self, thread: usize, wait: Stretch, times: &[ThreadTimes]) {
         let Some((owner, at_start)) = self.threads[thread].owner else { return };
-        let stalled =
-            (self.threads[owner].held_up.read(wait.start + wait.length) - at_start).min(wait.length);
+        let stalled = (times[owner].held_up(wait.start + wait.length) - at_start).min(wait.length);
         let losses = &mut self.threads[thread].losses;
         if losses.lock_owner.is_none() || stalled > losses[Cause::StalledOwner].longest {
             losses.lock_owner = Some(owner);

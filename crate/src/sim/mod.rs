@@ -1,4 +1,8 @@
 //! Assembles the kernel, the GILs and the workload, and advances them together.
+//!
+//! The busiest `async fn`s are written as functions that return an `async move` block. Only a block can be marked
+//! for inlining, and it keeps one copy of its arguments where an `async fn` keeps two. That is a tenth of the time.
+#![allow(clippy::manual_async_fn)]
 
 mod cast;
 mod gil;
@@ -12,7 +16,7 @@ use std::rc::Rc;
 
 use cast::{Casting, Part};
 
-use kernel::{Kernel, Life, MachineSpec, Os, Stop, ThreadSpec, Turns};
+use kernel::{Kernel, Life, Lives, MachineSpec, Os, Stop, ThreadSpec, Turns};
 use random::{Drawer, Stream};
 pub use states::States;
 use workload::{Thread, World, run_client, send_signals};
@@ -27,9 +31,9 @@ const BATCH: u64 = 256;
 
 pub struct Sim {
     cast: Cast,
-    kernel: Rc<RefCell<Kernel>>,
     world: Rc<World>,
     turns: Rc<Turns>,
+    lives: Lives,
     states: States,
     max_events: u64,
     outcome: Option<Outcome>,
@@ -50,17 +54,17 @@ impl Sim {
             detailed,
         };
         let specs: Vec<ThreadSpec> = casting.threads.iter().map(|(spec, _)| *spec).collect();
-        let kernel = Rc::new(RefCell::new(Kernel::new(&machine, &specs, Stream::new(seed, Drawer::Kernel))));
         let (world, costs) = (Rc::new(World::new(scenario, &casting)), Rc::new(machine.costs));
+        let (news, stream) = (world.clone(), Stream::new(seed, Drawer::Kernel));
+        let kernel = Kernel::new(&machine, &specs, stream, Box::new(move || news.expects_news()));
+        let outcome = kernel.all_finished().then_some(Outcome::Finished);
+        let turns = Rc::new(Turns::new(kernel));
         let Casting { cast, threads, .. } = casting;
-        let threads = threads.into_iter().zip(0..).map(|((_, part), thread)| {
-            start(part, Os::new(thread, costs.clone(), kernel.clone()), world.clone(), seed)
+        let lives = threads.into_iter().zip(0..).map(|((_, part), thread)| {
+            start(part, Os::new(thread, costs.clone(), turns.clone()), world.clone(), seed)
         });
-        let news = world.clone();
-        let turns = Turns::new(kernel.clone(), threads, Box::new(move || news.expects_news()));
-        let states = States::new(cast.threads.len());
-        let outcome = kernel.borrow().all_finished().then_some(Outcome::Finished);
-        Self { cast, kernel, world, turns, states, max_events: scenario.max_events, outcome }
+        let (lives, states) = (lives.map(RefCell::new).collect(), States::new(cast.threads.len()));
+        Self { cast, world, turns, lives, states, max_events: scenario.max_events, outcome }
     }
 
     /// Does about `events` more events. Returns how the run ended, once it has.
@@ -68,7 +72,7 @@ impl Sim {
         let pause_at = self.events().saturating_add(events).min(self.max_events);
         while self.outcome.is_none() && self.events() < pause_at {
             self.outcome = self.run_until(pause_at.min(self.events() + BATCH));
-            let mut kernel = self.kernel.borrow_mut();
+            let mut kernel = self.turns.kernel.borrow_mut();
             self.states.pass_on_all(kernel.log(), sink);
             kernel.log().clear();
         }
@@ -80,7 +84,7 @@ impl Sim {
     }
 
     fn run_until(&mut self, pause_at: u64) -> Option<Outcome> {
-        match self.turns.run(pause_at) {
+        match self.turns.run(&mut self.lives, pause_at) {
             Stop::Paused => None,
             Stop::TimeUp => Some(Outcome::Duration),
             Stop::Finished => Some(Outcome::Finished),
@@ -94,11 +98,11 @@ impl Sim {
     }
 
     pub fn now(&self) -> Nanos {
-        self.kernel.borrow().now()
+        self.turns.kernel.borrow().now()
     }
 
     pub fn events(&self) -> u64 {
-        self.kernel.borrow().events()
+        self.turns.kernel.borrow().events()
     }
 
     /// The algorithm of the GIL in use.
@@ -142,5 +146,39 @@ fn start(part: Part, os: Os, world: Rc<World>, seed: u64) -> Life {
             run_client(&os, &world, client, Stream::new(seed, Drawer::Client(client))).await
         }),
         Part::Terminal(signals) => Box::pin(async move { send_signals(&os, &world, &signals).await }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::events::{Event, ThreadId, ThreadState};
+    use crate::scenario::presets;
+
+    #[derive(Default)]
+    struct WithoutDetails(Vec<(Nanos, Event)>);
+
+    impl Sink for WithoutDetails {
+        fn event(&mut self, at: Nanos, event: Event) {
+            self.0.extend((!matches!(event, Event::Detail { .. })).then_some((at, event)));
+        }
+
+        fn state(&mut self, _: Nanos, _: ThreadId, _: ThreadState) {}
+    }
+
+    #[test]
+    fn a_detailed_run_is_the_same_run() {
+        for preset in presets::ALL {
+            for cores in [1, 2, 3, 16] {
+                let mut scenario = Scenario { max_events: 20_000, ..preset.scenario() };
+                scenario.machine.cores = cores;
+                let [plain, detailed] = [false, true].map(|detailed| {
+                    let mut heard = WithoutDetails::default();
+                    Sim::new(&scenario, detailed).advance(u64::MAX, &mut heard);
+                    heard.0
+                });
+                assert!(!plain.is_empty() && plain == detailed, "{} on {cores} cores", preset.name);
+            }
+        }
     }
 }

@@ -33,7 +33,7 @@ impl Stream {
         Self(Xoshiro256PlusPlus::seed_from_u64(base ^ (kind << 32 | index)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }

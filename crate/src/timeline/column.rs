@@ -16,7 +16,7 @@ impl<T: Copy> Column<T> {
         self.full.len() * CHUNK + self.tail.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
         if self.tail.len() == self.tail.capacity() {
             return self.grow_and_push(item);

@@ -76,7 +76,7 @@ impl Lane {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, word: u64) {
         if self.words.len().is_multiple_of(SPANS_PER_SUMMARY) {
             self.summarise();

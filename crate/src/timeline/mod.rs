@@ -42,7 +42,8 @@ struct Track {
     /// Which labelled step it is in, if its group has any.
     steps: Option<Box<Lane>>,
     marks: [Marks; Mark::ALL.len()],
-    tenant: Tenant,
+    /// Its `Tenant`'s.
+    class: usize,
     holds: Option<GilId>,
     pool: Option<usize>,
 }
@@ -71,7 +72,7 @@ impl Timeline {
             lane: Lane::new(ThreadState::Absent as usize, thread),
             steps: labels::lane_for(cast, thread.into()),
             marks: Default::default(),
-            tenant,
+            class: tenant.class(),
             holds: None,
             pool: pools.iter().position(|pool| pool.contains(&thread.into())),
         };
@@ -126,7 +127,7 @@ impl Timeline {
     }
 
     pub fn tenant(&self, thread: usize) -> Tenant {
-        self.threads[thread].tenant
+        Tenant::from_class(self.threads[thread].class)
     }
 
     /// A thread's life as `(start, end, state)`, without gaps.
@@ -171,7 +172,7 @@ impl Timeline {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, at: Nanos, thread: ThreadId, mark: Mark) {
         if self.has_room(at) {
             self.track(thread).marks[mark as usize].push(at);
@@ -189,7 +190,7 @@ impl Sink for Timeline {
     fn event(&mut self, at: Nanos, event: Event) {
         match event {
             Event::OnCore { thread, core } if self.has_room(at) => {
-                let class = self.track(thread).tenant.class();
+                let class = self.track(thread).class;
                 self.cores[usize::from(core)].push(at, class, thread);
             }
             Event::OffCore { core, .. } if self.has_room(at) => {
@@ -198,7 +199,7 @@ impl Sink for Timeline {
             Event::GilTaken { thread, gil } if self.has_room(at) => {
                 let track = self.track(thread);
                 track.holds = Some(gil);
-                let class = track.tenant.class();
+                let class = track.class;
                 self.gils[usize::from(gil)].push(at, class, thread);
             }
             Event::GilDropped { thread, gil } if self.has_room(at) => {
@@ -220,13 +221,17 @@ impl Sink for Timeline {
             return;
         }
         let track = &mut self.threads[usize::from(thread)];
+        let (left, entered) = (track.lane.latest(), state as usize);
         if let Some(pool) = track.pool {
-            self.pools[pool].change(at, track.lane.latest(), state as usize);
+            self.pools[pool].change(at, left, entered);
         }
-        track.lane.push(at, state as usize, thread);
-        if let Some(gil) = track.holds {
-            let tenant = if state == ThreadState::HoldingNoCore { Tenant::Stalled } else { track.tenant };
-            self.gils[usize::from(gil)].push(at, tenant.class(), thread);
+        track.lane.push(at, entered, thread);
+        let stalled = ThreadState::HoldingNoCore as usize;
+        if (left == stalled || entered == stalled)
+            && let Some(gil) = track.holds
+        {
+            let class = if entered == stalled { Tenant::Stalled.class() } else { track.class };
+            self.gils[usize::from(gil)].push(at, class, thread);
         }
     }
 }

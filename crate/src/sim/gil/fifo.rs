@@ -3,12 +3,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use super::{Design, Reason};
 use crate::events::{Detail, Event, GilId, Pseudocode, Stage, ThreadId};
 use crate::scenario::Scenario;
-use crate::sim::kernel::{Os, WaitQueue};
+use crate::sim::kernel::Os;
 use crate::time::Nanos;
 
 #[derive(Default)]
@@ -18,7 +17,7 @@ pub struct FifoGil {
     /// The holder, or the thread that it has been handed to.
     owner: Cell<Option<ThreadId>>,
     /// Each waiter sleeps on its own futex, so that the OS has no say in the order.
-    line: RefCell<VecDeque<(ThreadId, Rc<WaitQueue>)>>,
+    line: RefCell<VecDeque<ThreadId>>,
     slice_ends: Cell<Nanos>,
 }
 
@@ -48,10 +47,9 @@ impl Design for FifoGil {
                 self.slice_ends.set(os.now() + self.slice);
                 os.interrupt(owner);
             }
-            let turn = Rc::new(WaitQueue::default());
-            self.line.borrow_mut().push_back((thread, turn.clone()));
+            self.line.borrow_mut().push_back(thread);
             os.tell(|| Detail::SleepsForGil);
-            turn.wait(os, None).await;
+            os.park().await;
         }
         self.owner.set(Some(thread));
         self.slice_ends.set(os.now() + self.slice);
@@ -61,9 +59,9 @@ impl Design for FifoGil {
     async fn release(&self, os: &Os, _: Reason) {
         os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
         let next = self.line.borrow_mut().pop_front();
-        self.owner.set(next.as_ref().map(|&(thread, _)| thread));
-        if let Some((_, turn)) = next {
-            turn.wake_one(os).await;
+        self.owner.set(next);
+        if let Some(next) = next {
+            os.unpark(next).await;
         }
     }
 

@@ -60,12 +60,12 @@ macro_rules! join_designs {
         }
 
         impl Gil {
-            pub async fn take(&self, os: &Os) {
-                match self { $(Self::$name(gil) => gil.take(os).await,)+ }
+            pub fn take(&self, os: &Os) -> impl Future<Output = ()> {
+                async move { match self { $(Self::$name(gil) => gil.take(os).await,)+ } }
             }
 
-            pub async fn release(&self, os: &Os, reason: Reason) {
-                match self { $(Self::$name(gil) => gil.release(os, reason).await,)+ }
+            pub fn release(&self, os: &Os, reason: Reason) -> impl Future<Output = ()> {
+                async move { match self { $(Self::$name(gil) => gil.release(os, reason).await,)+ } }
             }
 
             #[inline]
@@ -73,8 +73,9 @@ macro_rules! join_designs {
                 match self { $(Self::$name(gil) => gil.must_yield(os),)+ }
             }
 
-            pub async fn run(&self, os: &Os, work: Nanos) -> Nanos {
-                match self { $(Self::$name(gil) => gil.run(os, work).await,)+ }
+            pub fn run(&self, os: &Os, work: Nanos) -> impl Future<Output = Nanos> {
+                #[inline(always)]
+                async move { match self { $(Self::$name(gil) => gil.run(os, work).await,)+ } }
             }
 
             pub fn signal_arrived(&self, os: &Os) {

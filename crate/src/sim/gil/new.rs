@@ -49,17 +49,23 @@ impl Design for NewGil {
         Self { id, interval, ..Self::default() }
     }
 
-    async fn take(&self, os: &Os) {
-        self.approach(os).await;
-        while self.locked.get() {
-            self.wait_one_interval(os, &self.freed).await;
+    fn take(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            self.approach(os).await;
+            while self.locked.get() {
+                self.wait_one_interval(os, &self.freed).await;
+            }
+            self.claim(os).await;
         }
-        self.claim(os).await;
     }
 
-    async fn release(&self, os: &Os, reason: Reason) {
-        self.unlock(os, || &self.freed).await;
-        self.await_successor(os, reason).await;
+    fn release(&self, os: &Os, reason: Reason) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            self.unlock(os, || &self.freed).await;
+            self.await_successor(os, reason).await;
+        }
     }
 
     fn must_yield(&self, _: &Os) -> bool {
@@ -68,7 +74,7 @@ impl Design for NewGil {
 }
 
 impl NewGil {
-    #[inline]
+    #[inline(always)]
     pub(super) fn approach(&self, os: &Os) -> impl Future<Output = ()> {
         if self.locked.get() || self.mutex.is_locked() {
             os.emit(Event::GilWanted { thread: os.thread });
@@ -76,20 +82,22 @@ impl NewGil {
         self.mutex.lock(os)
     }
 
-    #[inline]
-    pub(super) async fn wait_one_interval(&self, os: &Os, freed: &Condvar) {
-        let switch_number = self.switch_number.get();
-        let timeout = os.now() + self.interval;
-        os.tell(|| Detail::SleepsForGilUntil(timeout));
-        match freed.wait(os, &self.mutex, Some(timeout)).await {
-            Woke::TimedOut => {
-                os.emit(Event::GilTimedOut { thread: os.thread });
-                if self.locked.get() && self.switch_number.get() == switch_number {
-                    self.request_drop(os);
+    pub(super) fn wait_one_interval(&self, os: &Os, freed: &Condvar) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            let switch_number = self.switch_number.get();
+            let timeout = os.now() + self.interval;
+            os.tell(|| Detail::SleepsForGilUntil(timeout));
+            match freed.wait(os, &self.mutex, Some(timeout)).await {
+                Woke::TimedOut => {
+                    os.emit(Event::GilTimedOut { thread: os.thread });
+                    if self.locked.get() && self.switch_number.get() == switch_number {
+                        self.request_drop(os);
+                    }
                 }
+                Woke::Signalled if self.locked.get() => os.emit(Event::FutileWake { thread: os.thread }),
+                Woke::Signalled => {}
             }
-            Woke::Signalled if self.locked.get() => os.emit(Event::FutileWake { thread: os.thread }),
-            Woke::Signalled => {}
         }
     }
 
@@ -109,49 +117,59 @@ impl NewGil {
         }
     }
 
-    #[inline]
-    pub(super) async fn claim(&self, os: &Os) {
-        let thread = os.thread;
-        self.switch_mutex.lock(os).await;
-        self.locked.set(true);
-        os.emit(Event::GilTaken { thread, gil: self.id });
-        if let Some(asker) = self.asked_by.take().filter(|&asker| asker != thread) {
-            os.emit(Event::HandOffLost { thread: asker });
+    pub(super) fn claim(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            let thread = os.thread;
+            self.switch_mutex.lock(os).await;
+            self.locked.set(true);
+            os.emit(Event::GilTaken { thread, gil: self.id });
+            if let Some(asker) = self.asked_by.take().filter(|&asker| asker != thread) {
+                os.emit(Event::HandOffLost { thread: asker });
+            }
+            if self.last_holder.replace(Some(thread)) != Some(thread) {
+                self.switch_number.update(|number| number + 1);
+            }
+            self.switched.signal(os).await;
+            self.switch_mutex.unlock(os).await;
+            self.clear_request(os);
+            self.mutex.unlock(os).await;
         }
-        if self.last_holder.replace(Some(thread)) != Some(thread) {
-            self.switch_number.update(|number| number + 1);
-        }
-        self.switched.signal(os).await;
-        self.switch_mutex.unlock(os).await;
-        self.clear_request(os);
-        self.mutex.unlock(os).await;
     }
 
     /// Frees the GIL and wakes one of `waiters`. No successor is chosen.
-    #[inline]
-    pub(super) async fn unlock<'a>(&self, os: &Os, waiters: impl FnOnce() -> &'a Condvar) {
-        self.mutex.lock(os).await;
-        self.locked.set(false);
-        os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
-        waiters().signal(os).await;
-        self.mutex.unlock(os).await;
+    pub(super) fn unlock<'a>(
+        &self,
+        os: &Os,
+        waiters: impl FnOnce() -> &'a Condvar,
+    ) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            self.mutex.lock(os).await;
+            self.locked.set(false);
+            os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
+            waiters().signal(os).await;
+            self.mutex.unlock(os).await;
+        }
     }
 
     /// Forced switching: without it, this thread would usually win the GIL straight back.
-    #[inline]
-    pub(super) async fn await_successor(&self, os: &Os, reason: Reason) {
-        let thread = os.thread;
-        if !self.drop_request.get() || reason == Reason::Exit {
-            return;
+    pub(super) fn await_successor(&self, os: &Os, reason: Reason) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            let thread = os.thread;
+            if !self.drop_request.get() || reason == Reason::Exit {
+                return;
+            }
+            os.emit(Event::GilWanted { thread });
+            os.tell(|| Detail::AwaitsSuccessor);
+            self.switch_mutex.lock(os).await;
+            if self.last_holder.get() == Some(thread) {
+                self.clear_request(os);
+                self.switched.wait(os, &self.switch_mutex, None).await;
+            }
+            self.switch_mutex.unlock(os).await;
+            os.emit(Event::SwitchAcknowledged { thread });
         }
-        os.emit(Event::GilWanted { thread });
-        os.tell(|| Detail::AwaitsSuccessor);
-        self.switch_mutex.lock(os).await;
-        if self.last_holder.get() == Some(thread) {
-            self.clear_request(os);
-            self.switched.wait(os, &self.switch_mutex, None).await;
-        }
-        self.switch_mutex.unlock(os).await;
-        os.emit(Event::SwitchAcknowledged { thread });
     }
 }

@@ -69,53 +69,62 @@ impl Design for OldGil {
         }
     }
 
-    async fn take(&self, os: &Os) {
-        if !self.lock.try_acquire() {
-            os.emit(Event::GilWanted { thread: os.thread });
-            self.contenders.update(|count| count + 1);
-            if let Some(holder) = self.holder.get() {
-                os.interrupt(holder);
+    fn take(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            if !self.lock.try_acquire() {
+                os.emit(Event::GilWanted { thread: os.thread });
+                self.contenders.update(|count| count + 1);
+                if let Some(holder) = self.holder.get() {
+                    os.interrupt(holder);
+                }
+                os.tell(|| Detail::SleepsForGil);
+                self.lock.acquire(os).await;
+                self.contenders.update(|count| count - 1);
             }
-            os.tell(|| Detail::SleepsForGil);
-            self.lock.acquire(os).await;
-            self.contenders.update(|count| count - 1);
-        }
-        self.holder.set(Some(os.thread));
-        os.emit(Event::GilTaken { thread: os.thread, gil: self.id });
-        // Small, but this GIL can change cores every microsecond.
-        if self.last_core.replace(Some(os.core())).is_some_and(|last| last != os.core()) {
-            os.spend_about(os.costs.interpreter_transfer).await;
+            self.holder.set(Some(os.thread));
+            os.emit(Event::GilTaken { thread: os.thread, gil: self.id });
+            // Small, but this GIL can change cores every microsecond.
+            if self.last_core.replace(Some(os.core())).is_some_and(|last| last != os.core()) {
+                os.spend_about(os.costs.interpreter_transfer).await;
+            }
         }
     }
 
-    async fn release(&self, os: &Os, _: Reason) {
-        self.check_due.set(false);
-        self.holder.set(None);
-        os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
-        self.lock.release(os).await;
+    fn release(&self, os: &Os, _: Reason) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            self.check_due.set(false);
+            self.holder.set(None);
+            os.emit(Event::GilDropped { thread: os.thread, gil: self.id });
+            self.lock.release(os).await;
+        }
     }
 
     fn must_yield(&self, _: &Os) -> bool {
         self.check_due.get()
     }
 
-    async fn run(&self, os: &Os, mut work: Nanos) -> Nanos {
-        let (period, check_cost) = (self.period.get(), self.check_cost.get());
-        if self.contenders.get() == 0 {
-            // Checks change nothing until a contender turns up and interrupts.
-            let left = os.work_until_interrupted(work + work / period * check_cost).await;
-            let left = left - left / (period + check_cost) * check_cost;
-            let left = left.min(work);
-            self.count_down(os, work - left);
-            return left;
+    fn run(&self, os: &Os, mut work: Nanos) -> impl Future<Output = Nanos> {
+        #[inline(always)]
+        async move {
+            let (period, check_cost) = (self.period.get(), self.check_cost.get());
+            if self.contenders.get() == 0 {
+                // Checks change nothing until a contender turns up and interrupts.
+                let left = os.work_until_interrupted(work + work / period * check_cost).await;
+                let left = left - left / (period + check_cost) * check_cost;
+                let left = left.min(work);
+                self.count_down(os, work - left);
+                return left;
+            }
+            if let Some(release) = self.lock.cost_of_waking_nobody(os) {
+                work -= period * os.work_unobserved(period, release + check_cost, work / period);
+            }
+            let stretch = work.min(self.until_check.get());
+            os.work(stretch + check_cost).await;
+            self.check_due.set(self.count_down(os, stretch));
+            work - stretch
         }
-        if let Some(release) = self.lock.cost_of_waking_nobody(os) {
-            work -= period * os.work_unobserved(period, release + check_cost, work / period);
-        }
-        let stretch = work.min(self.until_check.get());
-        os.work(stretch + check_cost).await;
-        self.check_due.set(self.count_down(os, stretch));
-        work - stretch
     }
 
     /// The countdown is zeroed again at every check until the main thread has run the handler.
@@ -156,35 +165,41 @@ impl Lock {
         }
     }
 
-    async fn acquire(&self, os: &Os) {
-        let futile = || {
-            os.emit(Event::FutileWake { thread: os.thread });
-            os.tell(|| Detail::SleepsForGil);
-        };
-        match self {
-            Self::Semaphore(semaphore) => _ = semaphore.wait(os, futile).await,
-            Self::Flag { locked, mutex, freed } => {
-                mutex.lock(os).await;
-                while locked.replace(true) {
-                    freed.wait(os, mutex, None).await;
-                    if locked.get() {
-                        futile();
+    fn acquire(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            let futile = || {
+                os.emit(Event::FutileWake { thread: os.thread });
+                os.tell(|| Detail::SleepsForGil);
+            };
+            match self {
+                Self::Semaphore(semaphore) => _ = semaphore.wait(os, futile).await,
+                Self::Flag { locked, mutex, freed } => {
+                    mutex.lock(os).await;
+                    while locked.replace(true) {
+                        freed.wait(os, mutex, None).await;
+                        if locked.get() {
+                            futile();
+                        }
                     }
+                    mutex.unlock(os).await;
                 }
-                mutex.unlock(os).await;
             }
         }
     }
 
-    async fn release(&self, os: &Os) {
-        match self {
-            Self::Semaphore(semaphore) => semaphore.post(os).await,
-            Self::Flag { locked, mutex, freed } => {
-                mutex.lock(os).await;
-                locked.set(false);
-                mutex.unlock(os).await;
-                freed.signal(os).await;
-                os.spend(os.costs.atomic).await;
+    fn release(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            match self {
+                Self::Semaphore(semaphore) => semaphore.post(os).await,
+                Self::Flag { locked, mutex, freed } => {
+                    mutex.lock(os).await;
+                    locked.set(false);
+                    mutex.unlock(os).await;
+                    freed.signal(os).await;
+                    os.spend(os.costs.atomic).await;
+                }
             }
         }
     }

@@ -29,35 +29,37 @@ impl Condvar {
     }
 
     /// Unlocks `mutex`, sleeps until signalled or until `deadline`, and locks it again.
-    pub async fn wait(&self, os: &Os, mutex: &Mutex, deadline: Option<Nanos>) -> Woke {
-        let woke = match os.wake_order {
-            WakeOrder::Arrival => {
-                self.registered.update(|count| count + 1);
-                let place = self.in_order.join(os);
-                mutex.unlock(os).await;
-                let woke = self.in_order.sleep(os, place, deadline).await;
-                self.registered.update(|count| count - 1);
-                woke
-            }
-            WakeOrder::Glibc => {
-                let ticket = self.grouped.join();
-                mutex.unlock(os).await;
-                self.grouped.wait(os, ticket, deadline).await
-            }
-        };
-        mutex.lock(os).await;
-        // glibc cannot tell whether other waiters are queued on the mutex, so it assumes that they are.
-        mutex.mark_contended();
-        woke
+    pub fn wait(&self, os: &Os, mutex: &Mutex, deadline: Option<Nanos>) -> impl Future<Output = Woke> {
+        async move {
+            let woke = match os.wake_order {
+                WakeOrder::Arrival => {
+                    self.registered.update(|count| count + 1);
+                    self.in_order.enrol(os);
+                    mutex.unlock(os).await;
+                    let woke = self.in_order.sleep(os, deadline).await;
+                    self.registered.update(|count| count - 1);
+                    woke
+                }
+                WakeOrder::Glibc => {
+                    let ticket = self.grouped.join();
+                    mutex.unlock(os).await;
+                    self.grouped.wait(os, ticket, deadline).await
+                }
+            };
+            mutex.relock(os).await;
+            woke
+        }
     }
 
     /// Costs nothing when nobody waits.
-    #[inline]
-    pub async fn signal(&self, os: &Os) {
-        if self.grouped.any_unsignalled() {
-            self.grouped.signal(os).await;
-        } else if self.registered.get() > 0 {
-            self.in_order.wake_one(os).await;
+    pub fn signal(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            if self.grouped.any_unsignalled() {
+                self.grouped.signal(os).await;
+            } else if self.registered.get() > 0 {
+                self.in_order.wake_one(os).await;
+            }
         }
     }
 }

@@ -113,11 +113,19 @@ impl Fair {
 
     /// The threads that want this core and do not have it, the least urgent first.
     pub fn spare(&self, core: usize) -> impl Iterator<Item = ThreadId> {
-        self.queues[core].waiting.iter().rev().copied().filter(|&thread| !self.lingers(thread))
+        let mut waiting = self.queues[core].waiting.iter();
+        // Thousands may linger, and `filter` would make a call for each.
+        std::iter::from_fn(move || {
+            loop {
+                let &thread = waiting.next_back()?;
+                if !self.lingers(thread) {
+                    return Some(thread);
+                }
+            }
+        })
     }
 
     /// Charges the running thread up to `now`. True if its turn is over and it has rivals.
-    #[inline(always)]
     pub fn account(&mut self, core: usize, now: Nanos) -> bool {
         let queue = &mut self.queues[core];
         let ran = (now - std::mem::replace(&mut queue.accounted_at, now)) as i64 as f64;
@@ -136,19 +144,10 @@ impl Fair {
     }
 
     /// Adds a thread that has woken or moved here, keeping the lag that it left with.
-    #[inline(always)]
     pub fn enqueue(&mut self, core: usize, thread: ThreadId) {
-        let (queue, entity) = (&mut self.queues[core], &mut self.entities[thread as usize]);
-        if queue.weight > 0.0 {
-            return self.enqueue_among_rivals(core, thread);
+        if self.enqueue_alone(core, thread) {
+            return;
         }
-        (queue.average, queue.weight) = (0.0, entity.weight);
-        (entity.virtual_time, entity.deadline) = (0.0, self.slice * entity.pace);
-        queue.waiting.push_back(thread);
-    }
-
-    #[inline(never)]
-    fn enqueue_among_rivals(&mut self, core: usize, thread: ThreadId) {
         if self.lingers(thread) {
             if !self.is_eligible(core, thread) {
                 let entity = &mut self.entities[thread as usize];
@@ -168,6 +167,19 @@ impl Fair {
         self.insert(core, thread);
     }
 
+    /// As `enqueue`, if the queue is empty.
+    #[inline(always)]
+    pub fn enqueue_alone(&mut self, core: usize, thread: ThreadId) -> bool {
+        let (queue, entity) = (&mut self.queues[core], &mut self.entities[thread as usize]);
+        if queue.weight > 0.0 {
+            return false;
+        }
+        (queue.average, queue.weight) = (0.0, entity.weight);
+        (entity.virtual_time, entity.deadline) = (0.0, self.slice * entity.pace);
+        queue.waiting.push_back(thread);
+        true
+    }
+
     /// Removes a thread that is not running.
     pub fn withdraw(&mut self, core: usize, thread: ThreadId) {
         let waiting = &mut self.queues[core].waiting;
@@ -178,23 +190,12 @@ impl Fair {
     }
 
     /// The running thread sleeps. If it has had more than its share it lingers, unless it is `exiting`.
-    #[inline]
     pub fn stop_running(&mut self, core: usize, now: Nanos, exiting: bool) {
-        let queue = &mut self.queues[core];
-        match queue.running {
-            None => queue.accounted_at = now,
-            // Alone, it is the average, and so has no lag.
-            Some(thread) if queue.waiting.is_empty() => {
-                (queue.running, queue.weight, self.entities[thread as usize].lag) = (None, 0.0, 0.0);
-            }
-            Some(thread) => self.stop_among_rivals(core, thread, now, exiting),
+        if self.stop_alone(core) {
+            return;
         }
-    }
-
-    #[inline(never)]
-    fn stop_among_rivals(&mut self, core: usize, thread: ThreadId, now: Nanos, exiting: bool) {
         self.account(core, now);
-        self.queues[core].running = None;
+        let Some(thread) = self.queues[core].running.take() else { return };
         if exiting || self.is_eligible(core, thread) {
             self.forget(core, thread);
         } else {
@@ -202,6 +203,15 @@ impl Fair {
             self.queues[core].lingering_weight += self.weight_of(thread);
             self.insert(core, thread);
         }
+    }
+
+    /// As `stop_running`, if it has no rivals. It is then the average, and so has no lag.
+    #[inline(always)]
+    pub fn stop_alone(&mut self, core: usize) -> bool {
+        let queue = &mut self.queues[core];
+        let Some(thread) = queue.running.filter(|_| queue.waiting.is_empty()) else { return false };
+        (queue.running, queue.weight, self.entities[thread as usize].lag) = (None, 0.0, 0.0);
+        true
     }
 
     /// The running thread gives up the rest of its turn.
@@ -219,22 +229,22 @@ impl Fair {
         self.challenger(core).is_some_and(|place| self.queues[core].waiting[place] == thread)
     }
 
-    /// Decides who runs, which may be the thread that already does.
+    /// As `account` and `pick` for an idle core, if just one thread wants it.
     #[inline(always)]
-    pub fn pick(&mut self, core: usize) -> Option<ThreadId> {
+    pub fn pick_alone(&mut self, core: usize, now: Nanos) -> Option<ThreadId> {
         let queue = &mut self.queues[core];
-        match (queue.running, queue.waiting.front()) {
-            (running, None) => running,
-            (None, Some(&only)) if queue.waiting.len() == 1 && !self.entities[only as usize].lingering => {
-                queue.waiting.clear();
-                (queue.running, queue.protected_until) = (Some(only), self.entities[only as usize].deadline);
-                Some(only)
-            }
-            _ => self.pick_among_rivals(core),
+        if queue.waiting.len() != 1 || queue.lingering_weight > 0.0 {
+            return None;
         }
+        let thread = queue.waiting[0];
+        queue.waiting.clear();
+        (queue.running, queue.accounted_at) = (Some(thread), now);
+        queue.protected_until = self.entities[thread as usize].deadline;
+        Some(thread)
     }
 
-    fn pick_among_rivals(&mut self, core: usize) -> Option<ThreadId> {
+    /// Decides who runs, which may be the thread that already does.
+    pub fn pick(&mut self, core: usize) -> Option<ThreadId> {
         while let Some(thread) =
             self.challenger(core).and_then(|place| self.queues[core].waiting.remove(place))
         {

@@ -6,8 +6,10 @@
 //! for the GIL usually gets it, and one that is asleep in the queue can starve.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
-use super::os::Os;
+use super::futex::Futex;
+use super::os::{Call, Os};
 use super::wait_queue::{WaitQueue, Woke};
 use crate::time::Nanos;
 
@@ -22,17 +24,26 @@ pub struct GroupedWaiters {
 #[derive(Default)]
 struct Group {
     unsignalled: Cell<u32>,
-    signals: Cell<u32>,
-    /// Goes up when the group is closed, which tells its stragglers that they were all signalled.
-    generation: Cell<u32>,
     in_kernel: Cell<u32>,
-    futex: WaitQueue,
+    /// Its signals, and above them its generation. That goes up when the group is closed, which tells its
+    /// stragglers that they were all signalled.
+    futex: Rc<Futex>,
+}
+
+const GENERATION: u64 = 1 << 32;
+
+impl Group {
+    /// Its word, were it to have no signals.
+    #[inline(always)]
+    fn generation(&self) -> u64 {
+        self.futex.word.get() / GENERATION * GENERATION
+    }
 }
 
 #[derive(Clone, Copy)]
-pub struct Ticket {
-    group: bool,
-    generation: u32,
+pub struct Ticket<'a> {
+    group: &'a Group,
+    generation: u64,
 }
 
 impl GroupedWaiters {
@@ -46,56 +57,80 @@ impl GroupedWaiters {
     }
 
     #[inline]
-    pub fn join(&self) -> Ticket {
-        let newer = self.group(!self.older.get());
-        newer.unsignalled.update(|count| count + 1);
-        Ticket { group: !self.older.get(), generation: newer.generation.get() }
+    pub fn join(&self) -> Ticket<'_> {
+        let group = self.group(!self.older.get());
+        group.unsignalled.update(|count| count + 1);
+        Ticket { group, generation: group.generation() }
     }
 
-    #[inline]
-    pub async fn wait(&self, os: &Os, ticket: Ticket, deadline: Option<Nanos>) -> Woke {
-        let group = self.group(ticket.group);
-        let is_closed = || group.generation.get() != ticket.generation;
-        let must_sleep = || !is_closed() && group.signals.get() == 0;
-        let mut woke = Woke::Signalled;
-        while woke == Woke::Signalled && must_sleep() {
-            group.in_kernel.update(|count| count + 1);
-            woke = group.futex.wait_if(os, must_sleep, deadline).await;
-            group.in_kernel.update(|count| count - 1);
-            if group.in_kernel.get() == 0 && !self.closers.is_empty() {
-                self.closers.wake_all(os).await;
+    pub fn wait(
+        &self,
+        os: &Os,
+        Ticket { group, generation }: Ticket<'_>,
+        deadline: Option<Nanos>,
+    ) -> impl Future<Output = Woke> {
+        #[inline(always)]
+        async move {
+            let mut woke = Woke::Signalled;
+            while woke == Woke::Signalled && group.futex.word.get() == generation {
+                group.in_kernel.update(|count| count + 1);
+                woke = group.futex.wait(os, generation, deadline).await.unwrap_or(Woke::Signalled);
+                if group.in_kernel.replace(group.in_kernel.get() - 1) == 1 && !self.closers.is_empty() {
+                    self.closers.wake_all(os).await;
+                }
+            }
+            let is_open = group.generation() == generation;
+            if woke == Woke::TimedOut && is_open && group.unsignalled.get() > 0 {
+                group.unsignalled.update(|count| count - 1);
+                return woke;
+            }
+            if is_open {
+                group.futex.word.update(|word| word - 1);
+            }
+            if woke == Woke::TimedOut {
+                // A signal was counted for this thread just as it gave up, and must not be lost.
+                self.signal(os).await;
+            }
+            woke
+        }
+    }
+
+    pub fn signal(&self, os: &Os) -> impl Future<Output = ()> {
+        #[inline(always)]
+        async move {
+            match self.try_signal(os) {
+                Some(call) => call.await,
+                None => self.signal_once_empty(os).await,
             }
         }
-        if woke == Woke::TimedOut && !is_closed() && group.unsignalled.get() > 0 {
-            group.unsignalled.update(|count| count - 1);
-            return woke;
-        }
-        if !is_closed() {
-            group.signals.update(|count| count - 1);
-        }
-        if woke == Woke::TimedOut {
-            // A signal was counted for this thread just as it gave up, and must not be lost.
-            self.signal(os).await;
-        }
-        woke
     }
 
-    #[inline]
-    pub async fn signal(&self, os: &Os) {
+    #[cold]
+    async fn signal_once_empty(&self, os: &Os) {
+        loop {
+            self.closers.wait(os, None).await;
+            if let Some(call) = self.try_signal(os) {
+                return call.await;
+            }
+        }
+    }
+
+    /// `None` if the older group is used up, and has to be empty before the two can change places.
+    #[inline(never)]
+    fn try_signal(&self, os: &Os) -> Option<Call> {
         while self.any_unsignalled() {
             let older = self.group(self.older.get());
             if older.unsignalled.get() > 0 {
                 older.unsignalled.update(|count| count - 1);
-                older.signals.update(|count| count + 1);
-                return older.futex.wake_one(os).await;
+                older.futex.word.update(|word| word + 1);
+                return Some(older.futex.sleepers.wake_one(os));
             }
-            older.generation.update(|generation| generation.wrapping_add(1));
-            older.signals.set(0);
-            if older.in_kernel.get() == 0 {
-                self.older.set(!self.older.get());
-            } else {
-                self.closers.wait(os, None).await;
+            older.futex.word.set(older.generation().wrapping_add(GENERATION));
+            if older.in_kernel.get() > 0 {
+                return None;
             }
+            self.older.set(!self.older.get());
         }
+        Some(Call::DONE)
     }
 }

@@ -48,7 +48,7 @@ impl Inheritance {
 
     /// `edit` returns the thread whose priority may have changed. That passes on down a chain of waits.
     fn change(&self, os: &Os, edit: impl FnOnce(&mut Kernel, usize) -> Option<ThreadId>) {
-        let kernel = &mut *os.kernel.borrow_mut();
+        let kernel = &mut *os.kernel();
         let loan = *self.loan.get_or_init(|| {
             kernel.loans.push(Loan::default());
             kernel.loans.len() - 1

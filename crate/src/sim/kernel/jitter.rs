@@ -27,19 +27,19 @@ impl Jitter {
     }
 
     /// For work in the kernel that takes microseconds.
-    #[inline]
+    #[inline(always)]
     pub fn vary(&mut self, median: Nanos) -> Nanos {
         scale(median, &self.latencies, self.stream.bits())
     }
 
     /// For a call so short that a few cache misses change its length.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, median: Nanos) -> Nanos {
         scale(median, &self.calls, self.stream.bits())
     }
 
     /// As `vary`, for a delay that passes through the host and so is now and then much longer.
-    #[inline]
+    #[inline(always)]
     pub fn latency(&mut self, median: Nanos) -> Nanos {
         let bits = self.stream.bits();
         if ((bits >> 32) as u32) < self.stall_below {

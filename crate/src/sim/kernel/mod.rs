@@ -7,11 +7,17 @@ mod agenda;
 mod compute;
 mod condvar;
 mod core_set;
+mod errand;
 mod fair;
+mod futex;
 mod grouped_waiters;
 mod inheritance;
 mod jitter;
+mod latency;
+mod line;
+mod lone;
 mod mutex;
+mod neighbours;
 mod os;
 mod placement;
 mod ranked;
@@ -20,13 +26,14 @@ mod semaphore;
 mod spec;
 mod tables;
 mod timers;
+mod tournament;
 mod turns;
 mod wait_queue;
 mod wake;
 
 use std::collections::VecDeque;
 
-use agenda::{Agenda, NEVER};
+use agenda::{Agenda, Kind, NEVER, Slot};
 pub use condvar::Condvar;
 pub use core_set::CoreSet;
 use fair::Fair;
@@ -34,11 +41,12 @@ pub use inheritance::Inheritance;
 use inheritance::Loan;
 use jitter::Jitter;
 pub use mutex::Mutex;
+use neighbours::Neighbours;
 pub use os::{Call, Os};
 pub use semaphore::Semaphore;
 pub use spec::{MachineSpec, Priority, ThreadSpec};
 use tables::{Core, Status, Thread};
-pub use turns::{Life, Turns};
+pub use turns::{Life, Lives, Turns};
 pub use wait_queue::{WaitQueue, Woke};
 
 use super::random::Stream;
@@ -50,25 +58,7 @@ use crate::time::Nanos;
 /// A thread that has the machine to itself still returns to the main loop after this many events.
 const LONGEST_STREAK: u64 = 512;
 
-/// Each core has one agenda slot for each of these. At equal times they happen in this order.
-#[derive(Clone, Copy)]
-enum Slot {
-    Timer,
-    Scheduler,
-    Compute,
-}
-
-const SLOTS_PER_CORE: usize = 3;
-const BIRTH_SLOT: usize = 0;
-const FIRST_CORE_SLOT: usize = 1;
-
 /// Why the kernel handed control back.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Next {
-    Poll(ThreadId),
-    Stop(Stop),
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
     /// It has done as many events as it was asked to.
@@ -88,135 +78,156 @@ pub struct Kernel {
     wake_order: WakeOrder,
     detailed: bool,
     agenda: Agenda,
-    end_slot: usize,
+    births: Slot,
     threads: Vec<Thread>,
     /// Threads yet to start, the soonest last.
     unborn: Vec<ThreadId>,
     cores: Vec<Core>,
-    remote_threads: Vec<ThreadId>,
     fair: Fair,
     /// Ranked threads that want a core, the next to get one first.
     ranked: VecDeque<ThreadId>,
     loans: Vec<Loan>,
     jitter: Jitter,
     tick_phase: Nanos,
-    busy_cores: usize,
+    neighbours: Neighbours,
     /// The cores that no thread wants, and those that several do.
     unwanted: CoreSet,
     crowded: CoreSet,
-    /// The time for which two or more cores have been busy, up to `shared_since` if they are now.
-    shared_time: Nanos,
-    shared_since: Nanos,
     events: u64,
     max_events: u64,
     streak_ends: u64,
+    pause_at: u64,
+    stop: Stop,
     unfinished: usize,
     /// Unfinished threads that will run again without another's help.
     self_propelled: usize,
+    /// Whether something outside the threads, such as a client, will yet wake one of them.
+    expects_news: Box<dyn Fn() -> bool>,
     log: Vec<(Nanos, Event)>,
 }
 
 impl Kernel {
-    pub fn new(machine: &MachineSpec, specs: &[ThreadSpec], stream: Stream) -> Self {
+    pub fn new(
+        machine: &MachineSpec,
+        specs: &[ThreadSpec],
+        stream: Stream,
+        expects_news: Box<dyn Fn() -> bool>,
+    ) -> Self {
         let MachineSpec { costs, cores, scheduler, wake_order, end, max_events, detailed } = *machine;
-        let ids = || 0..specs.len() as ThreadId;
-        let remote_threads: Vec<ThreadId> = ids().filter(|&thread| specs[thread as usize].remote).collect();
-        let first_remote_slot = FIRST_CORE_SLOT + cores * SLOTS_PER_CORE;
-        let end_slot = first_remote_slot + remote_threads.len();
-        let mut unborn: Vec<ThreadId> = ids().rev().collect();
+        let mut unborn: Vec<ThreadId> = (0..specs.len() as ThreadId).rev().collect();
         order::greatest_first(&mut unborn, |&thread| specs[thread as usize].start);
         let mut jitter = Jitter::new(&costs, stream);
         let foreground = specs.iter().filter(|spec| !spec.background).count();
-        let mut kernel = Self {
+        let indices = specs.iter().rposition(|spec| spec.remote).map_or(cores, |last| cores.max(last + 1));
+        let (mut agenda, mut births) = (Agenda::new(end, indices), Slot::new(Kind::Births, 0));
+        agenda.set(&mut births, 0);
+        Self {
             now: 0,
             costs,
             scheduler,
             wake_order,
             detailed,
-            agenda: Agenda::new(end_slot + 1),
-            end_slot,
-            threads: specs.iter().map(|&spec| Thread::new(spec, scheduler)).collect(),
+            agenda,
+            births,
+            threads: specs.iter().enumerate().map(|(id, &spec)| Thread::new(id, spec, scheduler)).collect(),
             unborn,
-            cores: vec![Core { reschedule_at: NEVER, slice_ends: NEVER, ..Core::default() }; cores],
-            remote_threads,
+            cores: (0..cores).map(Core::new).collect(),
             fair: Fair::new(cores, specs.iter().map(|spec| -spec.priority.favour), &costs),
             ranked: VecDeque::new(),
             loans: Vec::new(),
             tick_phase: jitter.phase(costs.scheduler_tick),
             jitter,
-            busy_cores: 0,
+            neighbours: Neighbours::new(costs.busy_neighbour_slowdown),
             unwanted: CoreSet::of(0..cores),
             crowded: CoreSet::default(),
-            shared_time: 0,
-            shared_since: 0,
             events: 0,
             max_events,
             streak_ends: 0,
+            pause_at: 0,
+            stop: Stop::Paused,
             unfinished: foreground,
             self_propelled: foreground,
+            expects_news,
             log: Vec::new(),
-        };
-        for (slot, &thread) in (first_remote_slot..).zip(&kernel.remote_threads) {
-            kernel.threads[thread as usize].core = slot;
         }
-        kernel.agenda.set(BIRTH_SLOT, 0);
-        // The last slot, so that what is due at that very instant still happens.
-        kernel.agenda.set(end_slot, end);
-        kernel
     }
 
-    /// Runs the machine until a thread has something to decide, or `pause_at` events have been done.
-    fn next(&mut self, pause_at: u64) -> Next {
-        while self.events < pause_at {
-            let (due, slot) = self.agenda.next();
-            self.now = due;
-            if slot == self.end_slot {
-                return Next::Stop(Stop::TimeUp);
-            }
-            self.events += 1;
-            self.streak_ends = self.max_events.min(self.events + LONGEST_STREAK);
-            if let Some(thread) = self.handle(slot) {
-                return Next::Poll(thread);
-            }
-        }
-        Next::Stop(Stop::Paused)
+    fn run_up_to(&mut self, pause_at: u64) {
+        // Every other way to stop goes through `next_turn`, which names it.
+        (self.pause_at, self.stop) = (pause_at, Stop::Halted);
     }
 
-    #[inline]
-    fn handle(&mut self, slot: usize) -> Option<ThreadId> {
-        let (agenda_slot, cores) = (slot, self.cores.len());
-        let Some(slot) = slot.checked_sub(FIRST_CORE_SLOT) else {
-            self.on_births();
-            return None;
-        };
-        if slot < cores {
-            self.on_timer(slot);
-            None
-        } else if slot < 2 * cores {
-            self.on_scheduler(slot - cores)
-        } else if slot < 3 * cores {
-            self.on_compute(slot - 2 * cores)
-        } else {
-            let thread = self.remote_threads[slot - SLOTS_PER_CORE * cores];
-            self.agenda.set(agenda_slot, NEVER);
-            self.threads[thread as usize].status = Status::Awake;
-            // Its work is on another machine, and must not move this one's clock.
-            self.streak_ends = 0;
-            Some(thread)
+    /// Runs the machine until a thread has something to decide, or there is a reason to `stop`.
+    #[inline(always)]
+    fn next_turn(&mut self) -> Option<ThreadId> {
+        loop {
+            if self.self_propelled == 0 {
+                self.check_for_life()?;
+            }
+            let thread = self.next_to_run()?;
+            let errand = &mut self.threads[thread as usize].errand;
+            if errand.is_none() || self.run_errand(thread) {
+                return Some(thread);
+            }
+        }
+    }
+
+    /// For when only a background thread could still wake any of the others.
+    #[cold]
+    fn check_for_life(&mut self) -> Option<()> {
+        match self.all_finished() {
+            true => self.stop_for(Stop::Finished),
+            false if (self.expects_news)() => Some(()),
+            false => self.stop_for(Stop::Stuck),
         }
     }
 
     #[inline(always)]
-    fn set_slot(&mut self, core: usize, slot: Slot, due: Nanos) {
-        self.agenda.set(self.slot_index(core, slot), due);
+    fn stop_for<T>(&mut self, reason: Stop) -> Option<T> {
+        self.stop = reason;
+        None
     }
 
-    #[inline]
-    fn slot_index(&self, core: usize, slot: Slot) -> usize {
-        FIRST_CORE_SLOT + slot as usize * self.cores.len() + core
+    #[inline(always)]
+    fn next_to_run(&mut self) -> Option<ThreadId> {
+        while self.events < self.pause_at {
+            let slot = self.agenda.soonest();
+            self.now = slot.due();
+            if !self.agenda.pop() {
+                return self.stop_for(Stop::TimeUp);
+            }
+            self.events += 1;
+            let thread = match slot.kind() {
+                Kind::Compute => self.on_compute(slot.index()),
+                Kind::Scheduler => self.on_scheduler(slot.index()),
+                Kind::Timer => {
+                    self.on_timer(slot.index());
+                    None
+                }
+                Kind::Remote => return Some(self.on_remote_turn(slot.index())),
+                Kind::Births | Kind::End => {
+                    self.on_births();
+                    None
+                }
+            };
+            if thread.is_some() {
+                self.streak_ends = self.max_events.min(self.events + LONGEST_STREAK);
+                return thread;
+            }
+        }
+        self.stop_for(Stop::Paused)
     }
 
-    #[inline]
+    fn on_remote_turn(&mut self, thread: usize) -> ThreadId {
+        let task = &mut self.threads[thread];
+        task.remote_turn.mark_done();
+        task.status = Status::Awake;
+        // Its work is on another machine, and must not move this one's clock.
+        self.streak_ends = 0;
+        thread as ThreadId
+    }
+
+    #[inline(always)]
     fn emit(&mut self, event: Event) {
         self.log.push((self.now, event));
     }
@@ -238,11 +249,6 @@ impl Kernel {
 
     pub fn all_finished(&self) -> bool {
         self.unfinished == 0
-    }
-
-    /// Whether only a background thread could still wake any of the others.
-    fn all_blocked(&self) -> bool {
-        self.self_propelled == 0
     }
 
     /// What has happened since this was last emptied.

@@ -1,46 +1,50 @@
 //! A mutex as glibc has it: no spinning, no fairness, and a wake call only if it was contended.
 
-use std::cell::Cell;
-use std::pin::pin;
+use std::rc::Rc;
 
-use super::os::{Call, Os, seldom};
-use super::wait_queue::WaitQueue;
+use super::futex::Futex;
+use super::os::{Call, Os};
+
+pub(super) const FREE: u64 = 0;
+const LOCKED: u64 = 1;
+pub(super) const CONTENDED: u64 = 2;
 
 #[derive(Default)]
-pub struct Mutex {
-    locked: Cell<bool>,
-    contended: Cell<bool>,
-    sleepers: WaitQueue,
-}
+pub struct Mutex(Rc<Futex>);
 
 impl Mutex {
+    #[inline(always)]
     pub fn is_locked(&self) -> bool {
-        self.locked.get()
+        self.0.word.get() != FREE
     }
 
-    #[inline]
-    pub async fn lock(&self, os: &Os) {
-        if self.locked.replace(true) {
-            seldom(pin!(self.lock_when_free(os))).await;
+    #[inline(always)]
+    pub fn lock(&self, os: &Os) -> Call {
+        self.lock_as(os, LOCKED)
+    }
+
+    /// After a wait, glibc cannot tell whether other waiters are queued on the mutex, so it assumes that they are.
+    #[inline(always)]
+    pub(super) fn relock(&self, os: &Os) -> Call {
+        self.lock_as(os, CONTENDED)
+    }
+
+    #[inline(always)]
+    fn lock_as(&self, os: &Os, word: u64) -> Call {
+        if self.is_locked() {
+            return self.lock_when_free(os);
         }
+        self.0.word.set(word);
+        Call::DONE
     }
 
-    async fn lock_when_free(&self, os: &Os) {
-        while self.locked.replace(true) {
-            self.mark_contended();
-            self.sleepers.wait_if(os, || self.locked.get() && self.contended.get(), None).await;
-            // Others may still be asleep behind this thread.
-            self.mark_contended();
-        }
+    #[inline(never)]
+    fn lock_when_free(&self, os: &Os) -> Call {
+        os.call(|kernel, thread| kernel.lock(thread, &self.0))
     }
 
-    pub(super) fn mark_contended(&self) {
-        self.contended.set(true);
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn unlock(&self, os: &Os) -> Call {
-        self.locked.set(false);
-        if self.contended.take() { self.sleepers.wake_one(os) } else { Call::DONE }
+        if self.0.word.replace(FREE) == CONTENDED { self.0.sleepers.wake_one(os) } else { Call::DONE }
     }
 }

@@ -1,12 +1,11 @@
 //! A thread's view of the kernel: the calls that it can make and await.
 
-use std::cell::RefCell;
+use std::cell::RefMut;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 
-use super::turns::wait_in_place;
-use super::{Kernel, Status};
+use super::{Kernel, Turns};
 use crate::events::{Detail, Event, ThreadId};
 use crate::scenario::{Costs, WakeOrder};
 use crate::time::Nanos;
@@ -16,10 +15,10 @@ pub struct Os {
     pub costs: Rc<Costs>,
     pub(super) wake_order: WakeOrder,
     detailed: bool,
-    pub(super) kernel: Rc<RefCell<Kernel>>,
+    turns: Rc<Turns>,
 }
 
-/// A call that has already been made. Awaiting it waits for the thread's next turn.
+/// A call that has been made, and must be awaited at once: other threads may have had their turns during it.
 #[must_use]
 pub struct Call {
     done: bool,
@@ -28,37 +27,65 @@ pub struct Call {
 impl Future for Call {
     type Output = ();
 
-    #[inline]
+    #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<()> {
-        if std::mem::replace(&mut self.done, true) || wait_in_place() {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
-        }
+        if std::mem::replace(&mut self.done, true) { Poll::Ready(()) } else { Poll::Pending }
     }
 }
 
 impl Call {
     pub const DONE: Self = Self { done: true };
+
+    /// Resolves to what `answer` finds once the call is over.
+    #[inline(always)]
+    pub(super) fn then<T, Answer: Fn() -> T + Unpin>(self, answer: Answer) -> impl Future<Output = T> {
+        Then(self, answer)
+    }
+}
+
+struct Then<Answer>(Call, Answer);
+
+impl<T, Answer: Fn() -> T + Unpin> Future for Then<Answer> {
+    type Output = T;
+
+    #[inline(always)]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
+        ready!(Pin::new(&mut self.0).poll(context));
+        Poll::Ready(self.1())
+    }
 }
 
 impl Os {
-    pub fn new(thread: ThreadId, costs: Rc<Costs>, kernel: Rc<RefCell<Kernel>>) -> Self {
-        let (wake_order, detailed) = (kernel.borrow().wake_order, kernel.borrow().detailed);
-        Self { thread, costs, wake_order, detailed, kernel }
+    pub fn new(thread: ThreadId, costs: Rc<Costs>, turns: Rc<Turns>) -> Self {
+        let (wake_order, detailed) = (turns.kernel.borrow().wake_order, turns.kernel.borrow().detailed);
+        Self { thread, costs, wake_order, detailed, turns }
     }
 
+    #[inline(always)]
+    pub(super) fn kernel(&self) -> RefMut<'_, Kernel> {
+        self.turns.kernel.borrow_mut()
+    }
+
+    /// `start` returns true if the call is over already.
+    #[inline(always)]
+    pub(super) fn call(&self, start: impl FnOnce(&mut Kernel, ThreadId) -> bool) -> Call {
+        let done = start(&mut self.kernel(), self.thread);
+        Call { done: done || self.turns.wait(self.thread) }
+    }
+
+    #[inline(always)]
     pub fn now(&self) -> Nanos {
-        self.kernel.borrow().now
+        self.kernel().now
     }
 
+    #[inline(always)]
     pub fn core(&self) -> usize {
-        self.kernel.borrow().threads[self.thread as usize].core
+        self.kernel().threads[self.thread as usize].core
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&self, event: Event) {
-        self.kernel.borrow_mut().emit(event);
+        self.kernel().emit(event);
     }
 
     /// Reports a detail about this thread, if anyone wants details.
@@ -76,121 +103,72 @@ impl Os {
 
     /// Uses a core for `time` in the kernel or the C library.
     pub fn spend(&self, time: Nanos) -> Call {
-        Call { done: self.kernel.borrow_mut().compute(self.thread, time, 0, false) }
+        self.call(|kernel, thread| kernel.spend(thread, time))
     }
 
     /// As `spend`, with jitter: for short calls whose races decide who goes first.
     pub fn spend_about(&self, time: Nanos) -> Call {
-        let mut kernel = self.kernel.borrow_mut();
-        let time = kernel.jitter.call(time);
-        Call { done: kernel.compute(self.thread, time, 0, false) }
+        self.call(|kernel, thread| kernel.spend_about(thread, time))
     }
 
     /// Does work that takes `time` on an otherwise idle machine.
     pub fn work(&self, time: Nanos) -> Call {
-        Call { done: self.kernel.borrow_mut().compute(self.thread, 0, time, false) }
+        self.start_work(time, false)
     }
 
     /// As `work`, but stops early if another thread calls `interrupt`. Resolves to the work left.
     #[inline(always)]
     pub fn work_until_interrupted(&self, time: Nanos) -> impl Future<Output = Nanos> {
-        let mut call = Call { done: self.kernel.borrow_mut().compute(self.thread, 0, time, true) };
-        let left = || std::mem::take(&mut self.kernel.borrow_mut().threads[self.thread as usize].cut_short);
-        std::future::poll_fn(move |context| Pin::new(&mut call).poll(context).map(|()| left()))
+        self.start_work(time, true).then(
+            #[inline(always)]
+            || std::mem::take(&mut self.kernel().threads[self.thread as usize].cut_short),
+        )
+    }
+
+    #[inline(never)]
+    fn start_work(&self, time: Nanos, interruptible: bool) -> Call {
+        self.call(|kernel, thread| kernel.work(thread, time, interruptible))
     }
 
     /// Does rounds of `work` and `overhead` for as long as no other thread could notice, up to `most`.
     /// Returns how many.
     pub fn work_unobserved(&self, work: Nanos, overhead: Nanos, most: u64) -> u64 {
-        self.kernel.borrow_mut().compute_rounds(overhead, work, most)
+        self.kernel().compute_rounds(overhead, work, most)
     }
 
     pub fn interrupt(&self, thread: ThreadId) {
-        self.kernel.borrow_mut().interrupt(thread);
+        self.kernel().interrupt(thread);
     }
 
     /// Ends the thread's sleep early, and any that it starts until it calls `clear_alert`.
     pub fn alert(&self, thread: ThreadId) {
-        let mut kernel = self.kernel.borrow_mut();
+        let mut kernel = self.kernel();
         kernel.threads[thread as usize].alerted = true;
         kernel.wake_from_thread(self.thread, thread, false);
     }
 
     pub fn clear_alert(&self) {
-        self.kernel.borrow_mut().threads[self.thread as usize].alerted = false;
+        self.kernel().threads[self.thread as usize].alerted = false;
     }
 
     /// How many other threads are on a core right now and pass `test`.
     pub fn others_running(&self, test: impl Fn(ThreadId) -> bool) -> u64 {
-        let kernel = self.kernel.borrow();
-        kernel
-            .cores
-            .iter()
-            .filter_map(|core| core.running)
-            .filter(|&other| other != self.thread && test(other))
-            .count() as u64
+        let kernel = self.kernel();
+        let running = kernel.cores.iter().filter_map(|core| core.running);
+        running.filter(|&other| other != self.thread && test(other)).count() as u64
     }
 
-    pub(super) fn realtime_priority(&self) -> u8 {
-        self.kernel.borrow().threads[self.thread as usize].priority.realtime
+    pub fn sleep_until(&self, expiry: Nanos) -> Call {
+        self.sleep(Some(expiry))
     }
 
-    pub async fn sleep_until(&self, expiry: Nanos) {
-        self.arm_timer(expiry).await;
-        self.block(Some(expiry)).await;
-    }
-
-    /// Programming the timer chip is slow, and is needed only for the next timer to fire on this core.
-    #[inline]
-    pub(super) fn arm_timer(&self, expiry: Nanos) -> Call {
-        let is_next = self.kernel.borrow().would_fire_next(self.thread, expiry);
-        if is_next { self.spend_about(self.costs.timer_arm) } else { Call::DONE }
+    pub(super) fn sleep(&self, deadline: Option<Nanos>) -> Call {
+        self.call(|kernel, thread| kernel.sleep(thread, deadline))
     }
 
     /// Lets any other thread that wants this core have it.
     pub fn yield_core(&self) -> Call {
-        self.kernel.borrow_mut().offer_core(self.thread, self.costs.syscall);
+        self.kernel().offer_core(self.thread, self.costs.syscall);
         self.spend(self.costs.syscall)
     }
-
-    pub(super) fn block(&self, until: Option<Nanos>) -> Call {
-        let mut kernel = self.kernel.borrow_mut();
-        let task = &kernel.threads[self.thread as usize];
-        if task.alerted {
-            return Call::DONE;
-        }
-        let slack = if task.priority.realtime > 0 || task.spec.remote { 0 } else { kernel.costs.timer_slack };
-        let status = until
-            .map_or(Status::Asleep, |earliest| Status::AsleepUntil { earliest, latest: earliest + slack });
-        kernel.suspend(self.thread, status);
-        Call { done: false }
-    }
-
-    /// Marks `thread` as picked, wakes it if it is asleep, and returns what that costs.
-    #[inline]
-    pub(super) fn pick(&self, thread: ThreadId, handing_over: bool) -> Nanos {
-        let mut kernel = self.kernel.borrow_mut();
-        kernel.threads[thread as usize].signalled = true;
-        kernel.wake_from_thread(self.thread, thread, handing_over)
-    }
-
-    pub(super) fn signal(&self, thread: ThreadId, handing_over: bool) -> Call {
-        self.spend(self.pick(thread, handing_over))
-    }
-
-    #[inline]
-    pub(super) fn take_signal(&self) -> bool {
-        std::mem::take(&mut self.kernel.borrow_mut().threads[self.thread as usize].signalled)
-    }
-}
-
-/// Keeps a rare wait's code out of its caller, which then is small enough to be inlined.
-#[inline(always)]
-pub(super) fn seldom<F: Future>(mut wait: Pin<&mut F>) -> impl Future<Output = F::Output> {
-    #[cold]
-    #[inline(never)]
-    fn poll<F: Future>(wait: Pin<&mut F>, context: &mut Context<'_>) -> Poll<F::Output> {
-        wait.poll(context)
-    }
-    std::future::poll_fn(move |context| poll(wait.as_mut(), context))
 }

@@ -39,25 +39,20 @@ impl Kernel {
         self.fair.load(core) + if ranked { RANKED_LOAD } else { 0.0 }
     }
 
-    fn is_idle(&self, core: usize) -> bool {
-        self.cores[core].runnable == 0 && self.cores[core].claimed_by_rank == FAIR
-    }
-
     /// An idle core if there is one, its own first. Otherwise its own or the waker's, whichever is lighter.
-    #[inline]
     pub(super) fn place(&self, waker: Waker, thread: ThreadId) -> usize {
         let own = self.threads[thread as usize].core;
-        if self.is_idle(own) { own } else { self.place_elsewhere(waker, thread, own) }
-    }
-
-    #[inline(never)]
-    fn place_elsewhere(&self, waker: Waker, thread: ThreadId, own: usize) -> usize {
+        if self.cores[own].is_idle() {
+            return own;
+        }
         let may_follow = self.may_use(thread, waker.core);
-        if may_follow && self.is_idle(waker.core) {
+        if may_follow && self.cores[waker.core].is_idle() {
             return waker.core;
         }
         let first_idle = |from| {
-            self.unwanted.starting_at(from).find(|&core| self.is_idle(core) && self.may_use(thread, core))
+            self.unwanted
+                .starting_at(from)
+                .find(|&core| self.cores[core].is_idle() && self.may_use(thread, core))
         };
         if let Some(idle) = first_idle(own).or_else(|| first_idle(0)) {
             return idle;
@@ -75,7 +70,6 @@ impl Kernel {
     }
 
     /// A core that has run out of work takes a waiting thread from another, unless its cache is still warm.
-    #[inline(never)]
     pub(super) fn balance_on_idle(&mut self, core: usize) {
         let crowded = self.crowded.starting_at(0);
         let Some(busiest) = crowded.max_by_key(|&other| self.cores[other].runnable) else { return };
@@ -101,7 +95,7 @@ impl Kernel {
         }
         // Cores balance on different ticks, or one would send straight back the thread that it was just sent.
         let due = (self.now / self.costs.scheduler_tick + core as u64).is_multiple_of(TICKS_BETWEEN_BALANCES);
-        if !due && self.busy_cores == self.cores.len() {
+        if !due && self.neighbours.busy_cores() == self.cores.len() {
             return;
         }
         let evens_out = |thread: ThreadId| {

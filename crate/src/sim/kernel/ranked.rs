@@ -81,7 +81,7 @@ impl Kernel {
     pub(super) fn spread_ranked(&mut self) {
         for place in 0..self.ranked.len().min(self.cores.len() - 1) {
             if let Some(core) = self.claim_core(self.ranked[place]) {
-                let latency = self.interrupt_latency(core);
+                let latency = self.cores[core].interrupt_latency(self.now, &self.costs, &mut self.jitter);
                 self.request_reschedule(core, latency);
             }
         }

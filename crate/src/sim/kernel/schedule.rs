@@ -2,13 +2,12 @@
 
 use super::agenda::NEVER;
 use super::ranked::FAIR;
-use super::{BIRTH_SLOT, Kernel, Slot, Status};
+use super::{Kernel, Status};
 use crate::events::{CoreId, Event, ThreadId};
 use crate::time::Nanos;
 
 impl Kernel {
     /// Makes the thread a candidate for the core. True if the running thread's turn is over anyway.
-    #[inline(always)]
     pub(super) fn enqueue(&mut self, core: usize, thread: ThreadId) -> bool {
         let turn_over = self.fair.account(core, self.now);
         self.fair.enqueue(core, thread);
@@ -18,14 +17,16 @@ impl Kernel {
     }
 
     /// Starts the threads that are due, in listed order.
+    #[inline(never)]
     pub(super) fn on_births(&mut self) {
+        self.births.mark_done();
         while let Some(thread) =
             self.unborn.pop_if(|thread| self.threads[*thread as usize].spec.start <= self.now)
         {
             let task = &mut self.threads[thread as usize];
             task.status = Status::Awake;
             if task.spec.remote {
-                self.agenda.set(task.core, self.now);
+                self.agenda.set(&mut task.remote_turn, self.now);
                 continue;
             }
             self.emit(Event::Woken { thread });
@@ -39,17 +40,15 @@ impl Kernel {
             core.into_iter().for_each(|core| self.request_reschedule(core, 0));
         }
         let next = self.unborn.last().map_or(NEVER, |&thread| self.threads[thread as usize].spec.start);
-        self.agenda.set(BIRTH_SLOT, next);
+        self.agenda.set(&mut self.births, next);
     }
 
-    #[inline(always)]
     pub(super) fn count_in(&mut self, core: usize, thread: ThreadId) {
         self.threads[thread as usize].core = core;
         self.cores[core].runnable += 1;
         if self.cores[core].runnable == 1 { self.unwanted.remove(core) } else { self.crowded.insert(core) }
     }
 
-    #[inline(always)]
     pub(super) fn count_out(&mut self, core: usize) {
         self.cores[core].runnable -= 1;
         match self.cores[core].runnable {
@@ -59,7 +58,6 @@ impl Kernel {
         }
     }
 
-    #[inline]
     pub(super) fn request_reschedule(&mut self, core: usize, after: Nanos) {
         let reschedule_at = &mut self.cores[core].reschedule_at;
         *reschedule_at = (self.now + after).min(*reschedule_at);
@@ -67,17 +65,15 @@ impl Kernel {
     }
 
     /// Ticks are simulated only while there is a choice to make.
-    #[inline(always)]
     pub(super) fn arm_scheduler(&mut self, core: usize) {
         let state = &self.cores[core];
         let mut due = state.reschedule_at.min(state.slice_ends);
         if state.running.is_some() && self.fair.has_rivals(core) {
             due = due.min(self.next_tick(core));
         }
-        self.set_slot(core, Slot::Scheduler, due);
+        self.agenda.set(&mut self.cores[core].scheduler, due);
     }
 
-    #[inline(never)]
     fn next_tick(&mut self, core: usize) -> Nanos {
         if self.cores[core].next_tick <= self.now {
             self.cores[core].next_tick = self.tick_after_now();
@@ -85,21 +81,15 @@ impl Kernel {
         self.cores[core].next_tick
     }
 
-    /// The thread to poll, if there is one.
+    /// The thread to poll, if one gets the core and has nothing to finish first.
     #[inline(always)]
     pub(super) fn on_scheduler(&mut self, core: usize) -> Option<ThreadId> {
-        match self.cores[core].running {
-            None => self.end_idle(core),
-            Some(running) => self.reconsider(core, running),
+        let state = &mut self.cores[core];
+        state.scheduler.mark_done();
+        if let Some(running) = state.running {
+            return self.reconsider(core, running);
         }
-    }
-
-    /// Returns the thread that gets the core, unless it has something to finish first.
-    #[inline(always)]
-    fn end_idle(&mut self, core: usize) -> Option<ThreadId> {
-        self.fair.account(core, self.now);
-        let thread = self.choose(core)?;
-        self.enter(core, thread);
+        let thread = self.enter_alone(core).or_else(|| self.end_idle(core))?;
         let task = &mut self.threads[thread as usize];
         if task.overhead + task.work == 0 {
             task.interruptible = false;
@@ -109,13 +99,21 @@ impl Kernel {
         None
     }
 
+    #[inline(never)]
+    fn end_idle(&mut self, core: usize) -> Option<ThreadId> {
+        self.fair.account(core, self.now);
+        let thread = self.choose(core)?;
+        self.enter(core, thread);
+        Some(thread)
+    }
+
     /// At a tick, or because a wake-up asked for it.
     #[inline(never)]
     fn reconsider(&mut self, core: usize, running: ThreadId) -> Option<ThreadId> {
         // As on paper, work that ends at this very instant is done, and does not queue again to say so.
-        if self.rank_of(running) != FAIR && self.agenda.due(self.slot_index(core, Slot::Compute)) == self.now
-        {
-            return self.on_compute(core);
+        if self.rank_of(running) != FAIR && self.cores[core].compute.due() == self.now {
+            self.agenda.set(&mut self.cores[core].scheduler, self.now);
+            return self.finish_compute(core);
         }
         let turn_over = self.fair.account(core, self.now);
         let requested = self.cores[core].reschedule_at.min(self.cores[core].slice_ends) <= self.now;
@@ -127,7 +125,7 @@ impl Kernel {
             }
         }
         let next = self.choose(core).filter(|&next| next != running)?;
-        self.settle(core, running);
+        self.cores[core].settle(&mut self.threads[running as usize], self.now, &self.neighbours);
         self.leave(core, running, true);
         self.switch_to(core, next);
         None
@@ -137,40 +135,37 @@ impl Kernel {
     #[inline(always)]
     pub(super) fn suspend(&mut self, thread: ThreadId, status: Status) {
         let task = &mut self.threads[thread as usize];
-        task.status = status;
-        let (core, background, remote) = (task.core, task.spec.background, task.spec.remote);
-        if let Status::AsleepUntil { latest, .. } = status {
-            self.start_timer(thread, latest);
-        } else if !background {
-            self.self_propelled -= 1;
-        }
-        if remote {
-            return;
-        }
-        self.fair.stop_running(core, self.now, status == Status::Exited);
-        self.count_out(core);
-        self.leave(core, thread, false);
-        if self.cores[core].runnable == 0 {
-            self.cores[core].idle_since = self.now;
-            if !self.crowded.is_empty() {
-                self.balance_on_idle(core);
+        (task.status, task.left_core_at) = (status, self.now);
+        let (core, remote) = (task.core, task.spec.remote);
+        match status {
+            Status::AsleepUntil { latest, .. } if remote => {
+                self.agenda.set(&mut task.remote_turn, latest.max(self.now))
             }
+            Status::AsleepUntil { latest, .. } => {
+                self.cores[core].timers.start(thread, latest, self.now, &mut self.agenda)
+            }
+            _ => self.self_propelled -= usize::from(!task.spec.background),
         }
-        if self.ranked.is_empty() && !self.fair.has_rivals(core) {
-            (self.cores[core].reschedule_at, self.cores[core].claimed_by_rank) = (NEVER, FAIR);
-            self.set_slot(core, Slot::Scheduler, NEVER);
-        } else {
-            self.pass_core_on(core);
+        if !remote && !self.leave_alone(core, thread) {
+            self.pass_core_on(core, thread, status == Status::Exited);
         }
     }
 
     #[inline(never)]
-    fn pass_core_on(&mut self, core: usize) {
+    fn pass_core_on(&mut self, core: usize, thread: ThreadId, exiting: bool) {
+        self.fair.stop_running(core, self.now, exiting);
+        self.count_out(core);
+        self.leave(core, thread, false);
+        if self.cores[core].runnable == 0 {
+            self.cores[core].idle_since = self.now;
+            self.balance_on_idle(core);
+        }
         if let Some(next) = self.choose(core) {
             self.switch_to(core, next);
         }
     }
 
+    #[inline(never)]
     pub(super) fn exit(&mut self, thread: ThreadId) {
         self.unfinished -= usize::from(!self.threads[thread as usize].spec.background);
         self.suspend(thread, Status::Exited);
@@ -189,7 +184,6 @@ impl Kernel {
         }
     }
 
-    #[inline(always)]
     fn choose(&mut self, core: usize) -> Option<ThreadId> {
         let any_ranked = !self.ranked.is_empty() || self.running_rank(core) != FAIR;
         let ranked = if any_ranked { self.choose_ranked(core) } else { None };
@@ -201,11 +195,10 @@ impl Kernel {
         next
     }
 
-    #[inline(always)]
     fn leave(&mut self, core: usize, thread: ThreadId, runnable: bool) {
         self.threads[thread as usize].left_core_at = self.now;
         (self.cores[core].running, self.cores[core].slice_ends) = (None, NEVER);
-        self.set_busy_cores(self.busy_cores - 1);
+        self.neighbours.core_stops(self.now);
         self.emit(Event::OffCore { thread, core: core as CoreId, runnable });
     }
 
@@ -219,10 +212,9 @@ impl Kernel {
         self.resume(core, thread);
     }
 
-    #[inline(always)]
     fn enter(&mut self, core: usize, thread: ThreadId) {
         self.cores[core].running = Some(thread);
-        self.set_busy_cores(self.busy_cores + 1);
+        self.neighbours.core_starts(self.now);
         if self.rank_of(thread) != FAIR {
             self.cores[core].slice_ends = self.end_of_slice(thread);
             self.spread_ranked();

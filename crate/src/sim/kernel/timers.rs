@@ -1,17 +1,61 @@
 //! Timeouts. A timer fires when its slack runs out, and takes with it the core's others that have expired.
 
-use super::agenda::NEVER;
+use super::agenda::{Agenda, Kind, NEVER, Slot};
+use super::line::{Line, Place};
 use super::wake::Waker;
-use super::{Kernel, Slot, Status};
+use super::{Kernel, Status};
 use crate::events::ThreadId;
 use crate::time::Nanos;
 
+/// One core's timers.
+pub struct Timers {
+    /// Sleeping threads by the latest time that each may wake.
+    sleepers: Line,
+    /// One has expired and its interrupt is on the way.
+    interrupt_pending: bool,
+    slot: Slot,
+}
+
+impl Timers {
+    pub fn new(core: usize) -> Self {
+        Self { sleepers: Line::default(), interrupt_pending: false, slot: Slot::new(Kind::Timer, core) }
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self, thread: ThreadId, expiry: Nanos, now: Nanos, agenda: &mut Agenda) {
+        self.sleepers.insert(Place { key: expiry, thread });
+        if expiry < self.slot.due() && !self.interrupt_pending {
+            agenda.set(&mut self.slot, expiry.max(now));
+        }
+    }
+
+    #[inline(always)]
+    pub fn cancel(&mut self, thread: ThreadId, expiry: Nanos, now: Nanos, agenda: &mut Agenda) {
+        if self.sleepers.remove(Place { key: expiry, thread }) && !self.interrupt_pending {
+            self.arm(now, agenda);
+        }
+    }
+
+    #[inline(always)]
+    fn first_expiry(&self) -> Nanos {
+        self.sleepers.first().map_or(NEVER, |first| first.key)
+    }
+
+    #[inline(always)]
+    fn arm(&mut self, now: Nanos, agenda: &mut Agenda) {
+        let due = self.first_expiry().max(now);
+        agenda.set(&mut self.slot, due);
+    }
+}
+
 impl Kernel {
+    #[inline(always)]
     pub(super) fn would_fire_next(&self, thread: ThreadId, expiry: Nanos) -> bool {
+        if expiry >= self.now + self.costs.scheduler_tick {
+            return false;
+        }
         let task = &self.threads[thread as usize];
-        let soon = expiry < self.now + self.costs.scheduler_tick && !task.spec.remote;
-        soon && expiry < self.tick_after_now()
-            && self.cores[task.core].timers.front().is_none_or(|&(first, _)| expiry < first)
+        !task.spec.remote && expiry < self.tick_after_now().min(self.cores[task.core].timers.first_expiry())
     }
 
     pub(super) fn tick_after_now(&self) -> Nanos {
@@ -19,75 +63,32 @@ impl Kernel {
         self.now + tick - (self.now + self.tick_phase) % tick
     }
 
-    pub(super) fn start_timer(&mut self, thread: ThreadId, expiry: Nanos) {
-        let task = &self.threads[thread as usize];
-        let core = task.core;
-        if task.spec.remote {
-            return self.agenda.set(core, expiry.max(self.now));
-        }
-        let timers = &mut self.cores[core].timers;
-        if timers.back().is_none_or(|&(last, _)| last <= expiry) {
-            timers.push_back((expiry, thread));
-        } else {
-            timers.insert(timers.partition_point(|&(other, _)| other <= expiry), (expiry, thread));
-        }
-        self.arm_timer(core);
-    }
-
-    pub(super) fn cancel_timer(&mut self, thread: ThreadId, expiry: Nanos) {
-        let task = &self.threads[thread as usize];
-        let core = task.core;
-        if task.spec.remote {
-            return;
-        }
-        let timers = &mut self.cores[core].timers;
-        if timers.front() == Some(&(expiry, thread)) {
-            timers.pop_front();
-            return self.arm_timer(core);
-        }
-        let first = timers.partition_point(|&(other, _)| other < expiry);
-        if let Some(offset) = timers.range(first..).position(|&(_, other)| other == thread) {
-            timers.remove(first + offset);
-        }
-    }
-
-    #[inline(always)]
-    fn arm_timer(&mut self, core: usize) {
-        if !self.cores[core].interrupt_pending {
-            let due = self.cores[core].timers.front().map_or(NEVER, |&(expiry, _)| expiry);
-            self.set_slot(core, Slot::Timer, due.max(self.now));
-        }
-    }
-
-    fn may_fire(&self, thread: ThreadId) -> bool {
-        matches!(self.threads[thread as usize].status, Status::AsleepUntil { earliest, .. } if earliest <= self.now)
-    }
-
     /// Called twice for each interrupt: when it is raised, and when the core gets to it.
+    #[inline(always)]
     pub(super) fn on_timer(&mut self, core: usize) {
-        if !self.cores[core].interrupt_pending {
-            self.cores[core].interrupt_pending = true;
-            let costs = &self.costs;
-            let by_depth = [
-                costs.timer_latency,
-                costs.timer_latency_after_50us,
-                costs.timer_latency_after_1ms,
-                costs.timer_latency_after_5ms,
-            ];
-            let latency = self.latency_by_depth(core, by_depth);
-            return self.set_slot(core, Slot::Timer, self.now + latency);
+        let state = &mut self.cores[core];
+        state.timers.slot.mark_done();
+        if !std::mem::replace(&mut state.timers.interrupt_pending, true) {
+            let latency = state.timer_latency(self.now, &self.costs, &mut self.jitter);
+            return self.agenda.set(&mut state.timers.slot, self.now + latency);
         }
-        let mut handling = 0;
-        while let Some(&(_, thread)) = self.cores[core].timers.front().filter(|timer| self.may_fire(timer.1))
-        {
-            if handling == 0 && self.cores[core].running.is_some() {
+        let (mut handling, busy) = (0, state.running.is_some());
+        while let Some(Place { thread, .. }) = self.cores[core].timers.sleepers.first() {
+            let task = &mut self.threads[thread as usize];
+            if !matches!(task.status, Status::AsleepUntil { earliest, .. } if earliest <= self.now) {
+                break;
+            }
+            if handling == 0 && busy {
                 // The timer chip is set for its next interrupt on the way into the woken thread.
-                self.threads[thread as usize].overhead += self.jitter.vary(self.costs.timer_arm);
+                task.overhead += self.jitter.vary(self.costs.timer_arm);
             }
             handling += self.wake(Waker { core, handing_over: false }, thread);
         }
-        self.steal(core, handling);
-        self.cores[core].interrupt_pending = false;
-        self.arm_timer(core);
+        if busy {
+            self.steal(core, handling);
+        }
+        let timers = &mut self.cores[core].timers;
+        timers.interrupt_pending = false;
+        timers.arm(self.now, &mut self.agenda);
     }
 }

@@ -5,96 +5,72 @@
 
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
-use std::rc::Rc;
-use std::task::{Context, Waker};
+use std::task::{Context, Poll, Waker};
 
-use super::{Kernel, Next, Stop};
+use super::{Kernel, Stop};
 use crate::events::ThreadId;
 
-/// How many threads may be in the middle of a poll, each on top of the last. More are no faster.
+/// More threads than this in the middle of a poll are no faster.
 const DEEPEST: u32 = 2;
 
 pub type Life = Pin<Box<dyn Future<Output = ()>>>;
+/// Every thread's life, by its id.
+pub type Lives = Vec<RefCell<Life>>;
 
 pub struct Turns {
-    kernel: Rc<RefCell<Kernel>>,
-    lives: Vec<RefCell<Life>>,
-    /// Whether something outside the threads, such as a client, will yet wake one of them.
-    expects_news: Box<dyn Fn() -> bool>,
-    pause_at: Cell<u64>,
-    polled: Cell<ThreadId>,
+    pub kernel: RefCell<Kernel>,
+    /// Only on loan during `run`, because each of them keeps this alive.
+    lives: RefCell<Lives>,
+    /// How many threads are in the middle of a poll, each on top of the last.
     depth: Cell<u32>,
-    /// What comes next, while the threads on top of it are being suspended.
-    due: Cell<Option<Next>>,
-}
-
-thread_local! {
-    /// How a `Call` finds its way here, since a future's context has no room for that.
-    static RUNNING: RefCell<Option<Rc<Turns>>> = const { RefCell::new(None) };
+    /// Whose turn it is, while the thread before is being suspended.
+    due: Cell<Option<ThreadId>>,
 }
 
 impl Turns {
-    pub fn new(
-        kernel: Rc<RefCell<Kernel>>,
-        lives: impl Iterator<Item = Life>,
-        expects_news: Box<dyn Fn() -> bool>,
-    ) -> Rc<Self> {
-        let lives = lives.map(RefCell::new).collect();
-        let (pause_at, polled, depth, due) = Default::default();
-        Rc::new(Self { kernel, lives, expects_news, pause_at, polled, depth, due })
+    pub fn new(kernel: Kernel) -> Self {
+        let (lives, depth, due) = Default::default();
+        Self { kernel: RefCell::new(kernel), lives, depth, due }
     }
 
     /// Runs until `pause_at` events have been done, or the run is over.
-    pub fn run(self: &Rc<Self>, pause_at: u64) -> Stop {
-        self.pause_at.set(pause_at);
-        RUNNING.set(Some(self.clone()));
-        let Next::Stop(stop) = self.poll_threads() else {
-            unreachable!("no thread is in the middle of a poll")
-        };
-        RUNNING.set(None);
-        stop
+    pub fn run(&self, lives: &mut Lives, pause_at: u64) -> Stop {
+        std::mem::swap(lives, &mut self.lives.borrow_mut());
+        self.kernel.borrow_mut().run_up_to(pause_at);
+        self.wait(ThreadId::MAX);
+        std::mem::swap(lives, &mut self.lives.borrow_mut());
+        self.kernel.borrow().stop
     }
 
-    /// Returns the first thing to come that cannot be done from this depth.
+    /// Lets others run. True once the turn of `waiter` has come, and false if it has to be suspended.
     #[inline(never)]
-    fn poll_threads(&self) -> Next {
+    pub(super) fn wait(&self, waiter: ThreadId) -> bool {
         loop {
-            let next = self.due.take().unwrap_or_else(|| self.ask_kernel());
-            let Next::Poll(thread) = next else { return next };
-            let (depth, life) = (self.depth.get(), self.lives[thread as usize].try_borrow_mut());
-            let Some(mut life) = life.ok().filter(|_| depth < DEEPEST) else { return next };
-            self.polled.set(thread);
-            self.depth.set(depth + 1);
-            let done = life.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
-            self.depth.set(depth);
-            if done {
-                self.kernel.borrow_mut().exit(thread);
-            } else if self.due.get().is_none() {
-                return Next::Stop(Stop::Halted);
-            }
+            let mut next = self.kernel.borrow_mut().next_turn();
+            let ended = loop {
+                match next {
+                    Some(thread) if thread == waiter => return true,
+                    Some(thread) if self.depth.get() < DEEPEST => match self.poll(thread) {
+                        Poll::Pending => next = self.due.take(),
+                        Poll::Ready(()) => break thread,
+                    },
+                    _ => {
+                        self.due.set(next);
+                        return false;
+                    }
+                }
+            };
+            self.kernel.borrow_mut().exit(ended);
         }
     }
 
     #[inline(always)]
-    fn ask_kernel(&self) -> Next {
-        let mut kernel = self.kernel.borrow_mut();
-        match kernel.all_blocked() {
-            true if kernel.all_finished() => Next::Stop(Stop::Finished),
-            true if !(self.expects_news)() => Next::Stop(Stop::Stuck),
-            _ => kernel.next(self.pause_at.get()),
-        }
+    fn poll(&self, thread: ThreadId) -> Poll<()> {
+        let lives = self.lives.borrow();
+        self.depth.update(|depth| depth + 1);
+        let polled =
+            lives[thread as usize].borrow_mut().as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        self.depth.update(|depth| depth - 1);
+        polled
     }
-}
-
-/// For the thread being polled. True once its turn has come, and false if it has to be suspended.
-#[inline(never)]
-pub(super) fn wait_in_place() -> bool {
-    RUNNING.with_borrow(|turns| {
-        let turns = turns.as_ref().expect("threads are polled only by `Turns::run`");
-        let thread = turns.polled.get();
-        let next = turns.poll_threads();
-        turns.polled.set(thread);
-        turns.due.set(Some(next).filter(|&next| next != Next::Poll(thread)));
-        turns.due.get().is_none()
-    })
 }

@@ -2,27 +2,18 @@
 //! their nice values. Waking grants nothing.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 
+use super::line::{Line, Place};
 use super::os::{Call, Os};
+use super::{Kernel, Thread};
 use crate::events::ThreadId;
 use crate::time::Nanos;
 
 #[derive(Default)]
 pub struct WaitQueue {
-    /// Sorted, so that a waiter that times out among thousands is soon found.
-    waiters: RefCell<VecDeque<Place>>,
+    /// A waiter's key is its priority, inverted, and then its number in order of arrival.
+    waiters: RefCell<Line>,
     arrivals: Cell<u64>,
-}
-
-/// A waiter's priority, inverted, then its number in order of arrival, then its thread.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place(u64);
-
-impl Place {
-    fn thread(self) -> ThreadId {
-        self.0 as ThreadId
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,79 +24,96 @@ pub enum Woke {
 }
 
 impl WaitQueue {
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.waiters.borrow().is_empty()
+        self.waiters.borrow().first().is_none()
     }
 
     /// Sleeps until woken, or until `deadline`.
     #[inline]
-    pub fn wait(&self, os: &Os, deadline: Option<Nanos>) -> impl Future<Output = Woke> {
-        self.sleep(os, self.join(os), deadline)
+    pub fn wait<'a>(&'a self, os: &'a Os, deadline: Option<Nanos>) -> impl Future<Output = Woke> {
+        self.enrol(os);
+        self.sleep(os, deadline)
     }
 
-    /// A futex wait: enters the kernel, and sleeps only if the reason to `still_holds` by then.
-    #[inline]
-    pub(super) async fn wait_if(
-        &self,
-        os: &Os,
-        still_holds: impl Fn() -> bool,
-        deadline: Option<Nanos>,
-    ) -> Woke {
-        os.spend_about(os.costs.futex_wait).await;
-        if still_holds() { self.wait(os, deadline).await } else { Woke::Signalled }
+    /// A thread can be picked from now until it runs again after its `sleep`, even after its timer has fired.
+    pub(super) fn enrol(&self, os: &Os) {
+        self.join(os.thread, &mut os.kernel().threads[os.thread as usize]);
     }
 
     #[inline]
-    pub(super) fn join(&self, os: &Os) -> Place {
-        let arrival = self.arrivals.replace(self.arrivals.get() + 1);
-        let place = Place(u64::from(!os.realtime_priority()) << 56 | arrival << 16 | u64::from(os.thread));
-        let mut waiters = self.waiters.borrow_mut();
-        if waiters.back().is_none_or(|&last| last < place) {
-            waiters.push_back(place);
-        } else {
-            let ahead = waiters.partition_point(|&other| other < place);
-            waiters.insert(ahead, place);
-        }
-        place
+    pub(super) fn sleep<'a>(&'a self, os: &'a Os, deadline: Option<Nanos>) -> impl Future<Output = Woke> {
+        os.sleep(deadline).then(|| self.outcome(os).unwrap_or(Woke::Signalled))
     }
 
-    /// A thread can be picked from when it joins until it runs again, even after its timer has fired.
-    #[inline]
-    pub(super) async fn sleep(&self, os: &Os, place: Place, deadline: Option<Nanos>) -> Woke {
-        if let Some(deadline) = deadline {
-            os.arm_timer(deadline).await;
+    #[inline(always)]
+    pub(super) fn join(&self, thread: ThreadId, task: &mut Thread) {
+        let key = u64::from(!task.priority.realtime) << 56 | self.arrivals.replace(self.arrivals.get() + 1);
+        self.waiters.borrow_mut().insert(Place { key, thread });
+        task.place = Some(Place { key, thread });
+    }
+
+    #[inline(never)]
+    pub(super) fn outcome(&self, os: &Os) -> Option<Woke> {
+        self.leave(&mut os.kernel().threads[os.thread as usize])
+    }
+
+    /// How the thread's wait ended, if it joined.
+    #[inline(always)]
+    pub(super) fn leave(&self, task: &mut Thread) -> Option<Woke> {
+        let place = task.place.take()?;
+        if std::mem::take(&mut task.signalled) {
+            return Some(Woke::Signalled);
         }
-        if os.take_signal() {
-            return Woke::Signalled;
-        }
-        os.block(deadline).await;
-        if os.take_signal() {
-            return Woke::Signalled;
-        }
-        let mut waiters = self.waiters.borrow_mut();
-        if let Ok(index) = waiters.binary_search(&place) {
-            waiters.remove(index);
-        }
-        Woke::TimedOut
+        self.waiters.borrow_mut().remove(place);
+        Some(Woke::TimedOut)
     }
 
     /// A futex wake: a system call even when nobody is asleep.
     pub fn wake_one(&self, os: &Os) -> Call {
-        match self.waiters.borrow_mut().pop_front() {
-            Some(first) => os.signal(first.thread(), false),
-            None => os.spend_about(os.costs.syscall),
-        }
+        let first = self.waiters.borrow_mut().pop();
+        os.call(|kernel, thread| {
+            let cost = match first {
+                Some(first) => kernel.pick(thread, first, false),
+                None => kernel.jitter.call(kernel.costs.syscall),
+            };
+            kernel.spend(thread, cost)
+        })
     }
 
-    pub async fn wake_all(&self, os: &Os) {
-        let waiters = self.waiters.take();
+    pub fn wake_all(&self, os: &Os) -> Call {
         // All are picked at once, so that none takes a timeout for the reason that it woke.
-        let cost = waiters.into_iter().map(|place| os.pick(place.thread(), false)).sum();
-        os.spend(cost).await;
+        let all = std::iter::from_fn(|| self.waiters.borrow_mut().pop());
+        os.spend(all.map(|waiter| os.pick(waiter, false)).sum())
     }
 
     /// The wake-up inside a socket send, which hints that the sender will soon sleep.
     pub fn hand_over(&self, os: &Os) -> Call {
-        self.waiters.borrow_mut().pop_front().map_or(Call::DONE, |first| os.signal(first.thread(), true))
+        let first = self.waiters.borrow_mut().pop();
+        first.map_or(Call::DONE, |first| os.spend(os.pick(first, true)))
+    }
+}
+
+impl Os {
+    /// Sleeps on a futex of the thread's own, until `unpark`. It must not be in a wait that `alert` ends.
+    pub fn park(&self) -> impl Future<Output = ()> {
+        self.sleep(None).then(|| self.kernel().threads[self.thread as usize].signalled = false)
+    }
+
+    pub fn unpark(&self, thread: ThreadId) -> Call {
+        self.spend(self.pick(thread, false))
+    }
+
+    fn pick(&self, waiter: ThreadId, handing_over: bool) -> Nanos {
+        self.kernel().pick(self.thread, waiter, handing_over)
+    }
+}
+
+impl Kernel {
+    /// Marks the waiter as picked, wakes it if it is asleep, and returns what that costs `waker`.
+    #[inline(always)]
+    fn pick(&mut self, waker: ThreadId, waiter: ThreadId, handing_over: bool) -> Nanos {
+        self.threads[waiter as usize].signalled = true;
+        self.wake_from_thread(waker, waiter, handing_over)
     }
 }

@@ -114,51 +114,55 @@ impl<'a> Thread<'a> {
         }
     }
 
-    #[inline]
-    async fn pass(&self, frames: &mut Vec<Frame<'a>>) -> Result<(), Raised> {
-        let os = self.os;
-        let enter = |body, passes_left| Frame { body, next: 0, passes_left, pass_started: os.now() };
-        let mut frame = enter(&self.program.ops, 1);
-        loop {
-            let Some(Line { step, op }) = frame.body.get(frame.next) else {
-                frame = match frame.passes_left {
-                    1 => match frames.pop() {
-                        Some(outer) => outer,
-                        None => return Ok(()),
-                    },
-                    more => {
-                        self.ensure_progress(frame.pass_started).await;
-                        enter(frame.body, more - 1)
-                    }
+    fn pass(&self, frames: &mut Vec<Frame<'a>>) -> impl Future<Output = Result<(), Raised>> {
+        #[inline(always)]
+        async move {
+            let os = self.os;
+            let enter = |body, passes_left| Frame { body, next: 0, passes_left, pass_started: os.now() };
+            let mut frame = enter(&self.program.ops, 1);
+            loop {
+                let Some(Line { step, op }) = frame.body.get(frame.next) else {
+                    frame = match frame.passes_left {
+                        1 => match frames.pop() {
+                            Some(outer) => outer,
+                            None => return Ok(()),
+                        },
+                        more => {
+                            self.ensure_progress(frame.pass_started).await;
+                            enter(frame.body, more - 1)
+                        }
+                    };
+                    continue;
                 };
-                continue;
-            };
-            frame.next += 1;
-            if self.program.labelled {
-                os.emit(Event::Detail { thread: os.thread, detail: Detail::Step(*step) });
-            } else {
-                os.tell(|| Detail::Step(*step));
-            }
-            let mut python = os.costs.step;
-            match op {
-                Op::Python(length) => python += self.paced(self.draw(*length)),
-                Op::Call(call) => self.call(call).await?,
-                Op::Repeat { times: 0, .. } => {}
-                Op::Repeat { times, body } => frames.push(std::mem::replace(&mut frame, enter(body, *times))),
-                Op::Serve { pool, timeout } => {
-                    let request = self.world.sockets.recv(self, *pool, *timeout).await;
-                    self.serving.set(Some((request, timeout.is_some())));
-                    let handlers = &self.program.handlers;
-                    let (_, handler) =
-                        &handlers[handlers.partition_point(|&(client, _)| client < request.client)];
-                    frames.push(std::mem::replace(&mut frame, enter(handler, 1)));
+                frame.next += 1;
+                if self.program.labelled {
+                    os.emit(Event::Detail { thread: os.thread, detail: Detail::Step(*step) });
+                } else {
+                    os.tell(|| Detail::Step(*step));
                 }
+                let mut python = os.costs.step;
+                match op {
+                    Op::Python(length) => python += self.paced(self.draw(*length)),
+                    Op::Call(call) => self.call(call).await?,
+                    Op::Repeat { times: 0, .. } => {}
+                    Op::Repeat { times, body } => {
+                        frames.push(std::mem::replace(&mut frame, enter(body, *times)))
+                    }
+                    Op::Serve { pool, timeout } => {
+                        let request = self.world.sockets.recv(self, *pool, *timeout).await;
+                        self.serving.set(Some((request, timeout.is_some())));
+                        let handlers = &self.program.handlers;
+                        let (_, handler) =
+                            &handlers[handlers.partition_point(|&(client, _)| client < request.client)];
+                        frames.push(std::mem::replace(&mut frame, enter(handler, 1)));
+                    }
+                }
+                if python == 0 {
+                    // A step that takes no time is still work for the simulator, and counts against its budget.
+                    os.spend(0).await;
+                }
+                self.python(python).await;
             }
-            if python == 0 {
-                // A step that takes no time is still work for the simulator, and counts against its budget.
-                os.spend(0).await;
-            }
-            self.python(python).await;
         }
     }
 
@@ -175,24 +179,26 @@ impl<'a> Thread<'a> {
 
     #[inline]
     fn paced(&self, work: Nanos) -> Nanos {
-        if self.program.pace == 1.0 { work } else { (work as f64 * self.program.pace) as Nanos }
+        (work as i64 as f64 * self.program.pace) as i64 as Nanos
     }
 
     /// The evaluation loop: runs `work` of bytecode, with a poll point before, after and wherever needed.
-    pub(super) async fn python(&self, mut work: Nanos) {
-        let (os, gil) = (self.os, &self.interpreter.gil);
-        loop {
-            if self.has_signal() {
-                raise_keyboard_interrupt().await;
-            } else if gil.must_yield(os) {
-                os.emit(Event::GilYielded { thread: os.thread });
-                gil.release(os, Reason::Forced).await;
-                gil.take(os).await;
-            } else if work == 0 {
-                return;
-            } else {
-                os.tell(|| Detail::Evaluating);
-                work = gil.run(os, work).await;
+    pub(super) fn python(&self, mut work: Nanos) -> impl Future<Output = ()> {
+        async move {
+            let (os, gil) = (self.os, &self.interpreter.gil);
+            loop {
+                if self.has_signal() {
+                    raise_keyboard_interrupt().await;
+                } else if gil.must_yield(os) {
+                    os.emit(Event::GilYielded { thread: os.thread });
+                    gil.release(os, Reason::Forced).await;
+                    gil.take(os).await;
+                } else if work == 0 {
+                    return;
+                } else {
+                    os.tell(|| Detail::Evaluating);
+                    work = gil.run(os, work).await;
+                }
             }
         }
     }
@@ -204,8 +210,8 @@ impl<'a> Thread<'a> {
 
     /// `Py_BEGIN_ALLOW_THREADS`, the call, and `Py_END_ALLOW_THREADS`.
     #[inline]
-    pub(super) async fn without_gil<T>(&self, call: impl AsyncFnOnce() -> T) -> T {
-        self.system_call(false, call).await
+    pub(super) fn without_gil<T>(&self, call: impl AsyncFnOnce() -> T) -> impl Future<Output = T> {
+        self.system_call(false, call)
     }
 
     #[inline]
@@ -214,18 +220,24 @@ impl<'a> Thread<'a> {
     }
 
     /// As `without_gil`, but some designs keep the GIL for a call that is `instant`: it will not block.
-    #[inline]
-    pub(super) async fn system_call<T>(&self, instant: bool, call: impl AsyncFnOnce() -> T) -> T {
-        let gil = &self.interpreter.gil;
-        let releases = !self.keeps_gil(instant);
-        if releases {
-            gil.release(self.os, Reason::Voluntary).await;
+    pub(super) fn system_call<T>(
+        &self,
+        instant: bool,
+        call: impl AsyncFnOnce() -> T,
+    ) -> impl Future<Output = T> {
+        #[inline(always)]
+        async move {
+            let gil = &self.interpreter.gil;
+            let releases = !self.keeps_gil(instant);
+            if releases {
+                gil.release(self.os, Reason::Voluntary).await;
+            }
+            let result = call().await;
+            if releases {
+                gil.take(self.os).await;
+            }
+            result
         }
-        let result = call().await;
-        if releases {
-            gil.take(self.os).await;
-        }
-        result
     }
 
     /// A call into C that keeps the GIL, and looks at no request until it returns.
@@ -242,27 +254,33 @@ impl<'a> Thread<'a> {
     }
 
     /// Makes a wait, without the GIL and on record, so that a signal can end it or a deadlock be named.
-    #[inline]
-    pub(super) async fn blocked_on<T>(&self, awaited: Awaited, wait: impl AsyncFnOnce() -> T) -> T {
-        let (os, record) = (self.os, &self.world.threads[self.os.thread as usize].awaited);
-        let what = match awaited {
-            Awaited::Timer | Awaited::Request { .. } => Blocker::Io,
-            Awaited::Lock(_) | Awaited::Object(_) | Awaited::Internal => Blocker::Lock,
-            Awaited::Item(_) | Awaited::Room(_) | Awaited::Event(_) | Awaited::Group(_) => Blocker::Peer,
-        };
-        os.emit(Event::Awaits { thread: os.thread, what });
-        record.set(Some(awaited));
-        let signalled = || self.has_signal() && self.world.wakes_for_signals(os.thread);
-        if signalled() {
-            os.alert(os.thread);
+    pub(super) fn blocked_on<T>(
+        &self,
+        awaited: Awaited,
+        wait: impl AsyncFnOnce() -> T,
+    ) -> impl Future<Output = T> {
+        #[inline(always)]
+        async move {
+            let (os, record) = (self.os, &self.world.threads[self.os.thread as usize].awaited);
+            let what = match awaited {
+                Awaited::Timer | Awaited::Request { .. } => Blocker::Io,
+                Awaited::Lock(_) | Awaited::Object(_) | Awaited::Internal => Blocker::Lock,
+                Awaited::Item(_) | Awaited::Room(_) | Awaited::Event(_) | Awaited::Group(_) => Blocker::Peer,
+            };
+            os.emit(Event::Awaits { thread: os.thread, what });
+            record.set(Some(awaited));
+            let signalled = || self.has_signal() && self.world.wakes_for_signals(os.thread);
+            if signalled() {
+                os.alert(os.thread);
+            }
+            let result = wait().await;
+            let signalled = signalled();
+            record.set(None);
+            if signalled {
+                Box::pin(self.handle_signal()).await;
+            }
+            result
         }
-        let result = wait().await;
-        let signalled = signalled();
-        record.set(None);
-        if signalled {
-            Box::pin(self.handle_signal()).await;
-        }
-        result
     }
 
     /// A handler is Python code, so it needs the GIL like any other.
