@@ -1,5 +1,5 @@
 /**
- * Trunk's post-build hook: turns its output and www/ into the finished site.
+ * Trunk's post-build hook: turns its output, crate/wasm and www/ into the finished site.
  *
  * Each script carries its own copy of the bindings and names the wasm file by its hash, so a cached
  * script never meets a wasm file from another build. Only the scripts that other sites load keep stable names.
@@ -11,11 +11,13 @@ import { surviveTraps } from "./glue.js";
 import { textStyles } from "./text-styles.js";
 import { bindingsDir, installPackages } from "./toolchain.js";
 import { moduleDeclarations } from "./types.js";
+import { compile } from "./wasm/compile.js";
 
 // Someone who runs Trunk directly has not been through our set-up.
 installPackages();
 const { build } = await import("esbuild");
 const { publishLessons } = await import("./lessons/publish.js");
+const { finishFirstModule } = await import("./wasm/finish.js");
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const release = process.env.TRUNK_PROFILE === "release";
@@ -33,7 +35,8 @@ function takeBindings(crate, script, wasm) {
   const names = { ".js": `${script}.js`, ".d.ts": `${script}.d.ts`, "_bg.wasm": `${wasm}.wasm` };
   for (const file of fs.readdirSync(site).filter((name) => name.startsWith(crate))) {
     const name = Object.entries(names).find(([ending]) => file.endsWith(ending))?.[1];
-    if (name) fs.copyFileSync(path.join(site, file), path.join(bindingsDir, name));
+    if (name && !file.endsWith("_bg.wasm.d.ts"))
+      fs.copyFileSync(path.join(site, file), path.join(bindingsDir, name));
     fs.rmSync(path.join(site, file));
   }
   surviveTraps(path.join(bindingsDir, script));
@@ -72,7 +75,7 @@ async function bundle(entry, options = {}) {
   const chunks = imports
     .filter(({ kind }) => kind === "import-statement")
     .map((chunk) => path.basename(chunk.path));
-  const [wasm, styles] = [/^gilscope.*\.wasm$/, /\.css$/].map((name) =>
+  const [wasm, styles] = [/^(chart|gilscope).*\.wasm$/, /\.css$/].map((name) =>
     files.find((file) => name.test(file)),
   );
   return { script: path.basename(script), chunks, wasm, styles };
@@ -86,7 +89,7 @@ async function linkScripts(page) {
   let html = fs.readFileSync(page, "utf8");
   for (const [tag, source] of html.matchAll(/<script type="module" src="(src\/[^"]+\.ts)">/g)) {
     // What a page imports with `import()` becomes a file of its own, fetched when it is wanted.
-    const options = { entryNames: "[name]-[hash]", splitting: true };
+    const options = { entryNames: "[name]-[hash]", splitting: true, plugins: pagePlugins };
     const { script, chunks, wasm, styles } = await bundle(`www/${source}`, options);
     const modules = chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`).join("");
     const preload = wasm ? `<link rel="preload" href="${wasm}" as="fetch" crossorigin>` : "";
@@ -98,11 +101,13 @@ async function linkScripts(page) {
   fs.writeFileSync(page, html.replace('content="screenshot.png"', `content="${picture}"`));
 }
 
+compile("gilscope-wasm", site, release);
 takeBindings("gilscope-wasm", "bindings", "gilscope");
+const pagePlugins = [textStyles, ...finishFirstModule(release)];
 takeBindings("gilscope-extras", "extras", "extras");
 workerScript = (await bundle("www/src/explore/worker.ts", { entryNames: "[name]-[hash]" })).script;
 await bundle("www/module/gilscope.ts");
-await bundle("www/src/embed/gil-scope.ts", { splitting: true });
+await bundle("www/src/embed/gil-scope.ts", { splitting: true, plugins: pagePlugins });
 // A classic script, which another origin may load without CORS.
 await bundle("www/src/embed/gil-frame.ts", { format: "iife" });
 const extras = await loadExtras();

@@ -1,16 +1,22 @@
-/** Makes wasm-bindgen's JavaScript replace an instance that has trapped, and give out its module. www/module/traps.ts listens. */
+/** Makes wasm-bindgen's JavaScript replace an instance that has trapped, give out its module, and take a later half. www/module/traps.ts listens. */
 import fs from "node:fs";
 
 /** A call that throws has left Rust's frames half done, so that instance is never called again. */
 const WATCH = `
-let trapListener;
+let trapListener, laterHalf;
 export function on_trap(listener) {
   trapListener = listener;
 }
 export function compiled_module() {
   return wasmModule;
 }
-function watched(exports) {
+export function add_later_half(module) {
+  laterHalf = module;
+  wasm = watched(wasmInstance.exports);
+}
+function watched(first) {
+  const later = laterHalf && new WebAssembly.Instance(laterHalf, { ...__wbg_get_imports(), first });
+  const exports = { ...first, ...later?.exports };
   const instance = __wbg_instance_id;
   const watch = (call) => (...given) => {
     try {
@@ -31,6 +37,7 @@ function watched(exports) {
 
 const DECLARATIONS = `export function on_trap(listener: (error: Error) => void): void;
 export function compiled_module(): WebAssembly.Module;
+export function add_later_half(module: WebAssembly.Module): void;
 `;
 
 /** @type {[RegExp, string][]} */

@@ -9,8 +9,8 @@ import { elementDeclarations, moduleDeclarations } from "./types.js";
 const destination = path.join(root, "target", "npm");
 const folder = path.join(destination, "package");
 const WASM = "gilscope.wasm";
-/** The element fetches it for comparisons and sweeps. */
-const EXTRAS = "extras.wasm";
+/** The element fetches these for its tabs and comparisons. */
+const ON_DEMAND = ["nothing.wasm", "extras.wasm"];
 
 /** @typedef {(file: string) => string} Address An expression for the address of a wasm file. */
 
@@ -88,7 +88,8 @@ export async function pack() {
   await bundle(".", (file) => `new URL("./${path.basename(file)}", import.meta.url).href`);
   await bundle("inline", (file) => `"data:application/wasm;base64,${fs.readFileSync(file, "base64")}"`);
   for (const [file, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, file), content);
-  for (const file of [WASM, EXTRAS]) fs.copyFileSync(path.join(bindingsDir, file), path.join(folder, file));
+  for (const file of [WASM, ...ON_DEMAND])
+    fs.copyFileSync(path.join(bindingsDir, file), path.join(folder, file));
   npm(["pack", "--silent", folder, "--pack-destination", destination]);
   return path.join(destination, `${name}-${version}.tgz`);
 }

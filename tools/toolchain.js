@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 
 export const TRUNK_VERSION = "0.21.14";
-const WASM_TARGET = "wasm32-unknown-unknown";
+export const WASM_TARGET = "wasm32-unknown-unknown";
 
 export const root = path.resolve(import.meta.dirname, "..");
 export const toolsDir = path.join(root, ".tools");
@@ -114,11 +114,15 @@ function lockedBindgenVersion() {
   return version;
 }
 
+export function installBindgen() {
+  const version = lockedBindgenVersion();
+  installProgram({ crate: "wasm-bindgen-cli", program: "wasm-bindgen", version, optLevel: "1" });
+}
+
 /** Installs whatever building the site needs and this machine lacks. */
 export function installBuildTools() {
   installWasmTarget();
   installPackages();
   installProgram({ crate: "trunk", program: "trunk", version: TRUNK_VERSION, optLevel: "0" });
-  const version = lockedBindgenVersion();
-  installProgram({ crate: "wasm-bindgen-cli", program: "wasm-bindgen", version, optLevel: "1" });
+  installBindgen();
 }

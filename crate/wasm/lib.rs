@@ -12,12 +12,14 @@ mod real;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// Without the hook, a panic reaches the console as a bare "unreachable". Asking for a new instance also makes
-/// wasm-bindgen write the code that `tools/glue.js` calls after any trap.
+/// Without the hook, a panic reaches the console as a bare "unreachable", as it always does in a release build.
+/// Asking for a new instance also makes wasm-bindgen write the code that `tools/glue.js` calls after any trap.
 #[wasm_bindgen(start, private)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| {
-        console_error_panic_hook::hook(panic);
+        if cfg!(debug_assertions) {
+            console_error_panic_hook::hook(panic);
+        }
         wasm_bindgen::handler::schedule_reinit();
     }));
 }

@@ -5,15 +5,16 @@ import { button } from "./editor-helpers.js";
 import { chart, open, settled, test } from "./page-helpers.js";
 
 const LATER = /\/(page-parts|panels|reader)-\w+\.js$/;
+const LATER_HALF = /\/later-\w+\.wasm$/;
 const EXTRAS = /\/extras-\w+\.wasm$/;
 const UNFETCHED = "could not be fetched. Check the connection, and reload";
 
 for (const [address, mostKilobytes] of [
-  ["./", 43],
-  ["embed.html", 36],
-  ["./#lesson=convoy", 50],
+  ["./", 350],
+  ["embed.html", 345],
+  ["./#lesson=convoy", 357],
 ]) {
-  test(`${address} needs at most ${mostKilobytes} KB beside the first module`, async ({ page, request }) => {
+  test(`${address} fetches at most ${mostKilobytes} KB before its first chart`, async ({ page, request }) => {
     await page.addInitScript(() => {
       const note = ({ detail }) => {
         if (detail.story) window.early ??= performance.getEntriesByType("resource").map(({ name }) => name);
@@ -22,21 +23,16 @@ for (const [address, mostKilobytes] of [
     });
     await page.goto(address);
     const early = await (await page.waitForFunction(() => window.early)).jsonValue();
-    const files = [...new Set([address, ...early])].filter((name) => !/gilscope-\w+\.wasm$/.test(name));
+    const files = [...new Set([address, ...early])];
     const bodies = await Promise.all(files.map(async (name) => (await request.get(name)).body()));
     test.skip(bodies.join().includes("sourceMappingURL"), "A development build is not minified.");
+    expect(files.filter((name) => name.endsWith(".wasm"))).toEqual([
+      expect.stringMatching(/chart-\w+\.wasm$/),
+    ]);
     expect(bodies.join()).not.toMatch(/extras-\w+\.wasm/);
     expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThan(mostKilobytes * 1000);
   });
 }
-
-test("the first module is at most 380 KB", async ({ page, request }) => {
-  const asked = page.waitForRequest(/gilscope-\w+\.wasm$/);
-  await page.goto("./");
-  const body = await (await request.get((await asked).url())).body();
-  test.skip(body.includes("drop_in_place"), "A development build keeps its functions' names.");
-  expect(gzipSync(body).length).toBeLessThan(380_000);
-});
 
 test("the first wait is explained without the second module, which sets out as the pointer nears Play", async ({
   page,
@@ -85,6 +81,25 @@ test("a press that comes before its code is answered after it, and nothing moves
   release();
   await expect(button(page.getByRole("tabpanel"), "Pause")).toBeVisible();
   expect(await boxes()).toEqual(before);
+});
+
+test("without the wasm's later half the tabs say so, and the chart has its tooltips, table, keys and controls", async ({
+  page,
+}) => {
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  await page.route(LATER_HALF, (route) => route.fulfill({ status: 404 }));
+  await open(page);
+  await expect(page.getByRole("tabpanel")).toContainText(UNFETCHED);
+  await chart(page).click();
+  await expect(page.getByRole("tooltip")).toBeVisible();
+  for (const key of ["w", "d", ".", "m", "f", "Escape", "0"]) await page.keyboard.press(key);
+  await button(page, "Table").click();
+  await expect(page.locator("gil-chart table")).toBeVisible();
+  await page.getByRole("radio", { name: "3.14t" }).check();
+  await settled(page);
+  await expect(page.locator("#sentence")).not.toContainText("waiting for the GIL");
+  expect(errors).toEqual([]);
 });
 
 test("if the rest cannot be fetched, each part says so, and the chart still follows its controls", async ({

@@ -43,6 +43,21 @@ test("after a trap the page says so and goes on, with the edit, the view and und
   expect(await shownFigures(page)).toEqual(before);
 });
 
+test("after a trap, waits are still explained", async ({ page }) => {
+  await open(page, linkTo(CONVOY));
+  const causes = page.getByRole("list", { name: "Causes" });
+  await expect(causes).toBeVisible();
+  await exhaust(page, 0);
+  await page.evaluate(
+    (link) => Object.assign(location, { hash: new URL(link, location).hash }),
+    linkTo(LONG),
+  );
+  await expect(page.getByRole("alert")).toContainText("started afresh");
+  await settled(page);
+  await expect(causes).toBeVisible();
+  expect(traps).toEqual(["unreachable"]);
+});
+
 test("a trap in the second module keeps the comparison, the draft and the typed JSON", async ({ page }) => {
   await open(page, `${linkTo(LONG)}&tab=json`);
   await button(page.locator(".outline"), "web").click();

@@ -1,5 +1,6 @@
 /** Code that the first chart does not need, which is fetched with `import()`. */
 import { html, type ReactiveElement, type TemplateResult } from "lit";
+import { loadLaterHalf } from "./later-half.ts";
 import { adoptStyles } from "./style-sheets.ts";
 
 /** A browser may remember a failed import, and a new release has other files, so only a reload is sure to help. */
@@ -19,7 +20,7 @@ export async function withStyles<Parts extends { styles: string[] }>(
   return parts;
 }
 
-/** Elements that their host draws once they have come. */
+/** Elements that their host draws once they have come, with the wasm that they call. */
 export class OnDemand {
   isReady = false;
   problem?: string;
@@ -38,7 +39,7 @@ export class OnDemand {
 
   private async arrive(): Promise<void> {
     try {
-      await withStyles(this.host, this.load());
+      await Promise.all([withStyles(this.host, this.load()), loadLaterHalf().catch(unfetched)]);
       this.isReady = true;
     } catch (error) {
       this.problem = (error as Error).message;
