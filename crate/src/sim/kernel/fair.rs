@@ -3,8 +3,7 @@
 //! A thread's virtual time advances as it runs, faster the lower its weight. It is *eligible* while
 //! that is no later than its core's weighted average; the difference is its *lag*.
 
-use std::collections::VecDeque;
-
+use super::line::{Line, Place};
 use crate::events::ThreadId;
 use crate::scenario::Costs;
 use crate::time::Nanos;
@@ -31,10 +30,10 @@ struct Entity {
     lingering: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Queue {
     /// Everyone but the running thread, by deadline.
-    waiting: VecDeque<ThreadId>,
+    waiting: Line,
     running: Option<ThreadId>,
     /// While it is eligible, the running thread is safe from preemption up to this virtual time.
     protected_until: f64,
@@ -58,8 +57,10 @@ impl Entity {
     }
 
     #[inline(always)]
-    fn is_owed(&self, average: f64) -> bool {
-        self.virtual_time <= average + ROUNDING
+    fn place(&self, thread: ThreadId) -> Place {
+        // A float's bits sort as it does, once the negative ones are turned round and put first.
+        let bits = self.deadline.to_bits();
+        Place { key: if self.deadline < 0.0 { !bits } else { bits | 1 << 63 }, thread }
     }
 }
 
@@ -67,7 +68,7 @@ impl Fair {
     pub fn new(cores: usize, nice_values: impl Iterator<Item = i8>, costs: &Costs) -> Self {
         Self {
             entities: nice_values.map(Entity::new).collect(),
-            queues: vec![Queue::default(); cores],
+            queues: (0..cores).map(|_| Queue::default()).collect(),
             slice: costs.time_slice as f64,
             most_lag: costs.scheduler_tick.max(2 * costs.time_slice) as f64,
         }
@@ -82,8 +83,8 @@ impl Fair {
     /// Takes on a thread that already has the core.
     pub fn adopt(&mut self, core: usize, thread: ThreadId) {
         self.enqueue(core, thread);
+        self.remove(core, thread);
         let queue = &mut self.queues[core];
-        queue.waiting.retain(|&other| other != thread);
         (queue.running, queue.protected_until) = (Some(thread), f64::MIN);
     }
 
@@ -113,16 +114,7 @@ impl Fair {
 
     /// The threads that want this core and do not have it, the least urgent first.
     pub fn spare(&self, core: usize) -> impl Iterator<Item = ThreadId> {
-        let mut waiting = self.queues[core].waiting.iter();
-        // Thousands may linger, and `filter` would make a call for each.
-        std::iter::from_fn(move || {
-            loop {
-                let &thread = waiting.next_back()?;
-                if !self.lingers(thread) {
-                    return Some(thread);
-                }
-            }
-        })
+        self.queues[core].waiting.backwards().filter(|&thread| !self.lingers(thread))
     }
 
     /// Charges the running thread up to `now`. True if its turn is over and it has rivals.
@@ -176,16 +168,13 @@ impl Fair {
         }
         (queue.average, queue.weight) = (0.0, entity.weight);
         (entity.virtual_time, entity.deadline) = (0.0, self.slice * entity.pace);
-        queue.waiting.push_back(thread);
+        queue.waiting.insert(entity.place(thread));
         true
     }
 
     /// Removes a thread that is not running.
     pub fn withdraw(&mut self, core: usize, thread: ThreadId) {
-        let waiting = &mut self.queues[core].waiting;
-        if let Some(place) = waiting.iter().rposition(|&other| other == thread) {
-            waiting.remove(place);
-        }
+        self.remove(core, thread);
         self.forget(core, thread);
     }
 
@@ -226,18 +215,17 @@ impl Fair {
 
     /// Whether `thread`, newly queued, is the one that should now be running.
     pub fn preempts(&self, core: usize, thread: ThreadId) -> bool {
-        self.challenger(core).is_some_and(|place| self.queues[core].waiting[place] == thread)
+        self.challenger(core) == Some(thread)
     }
 
     /// As `account` and `pick` for an idle core, if just one thread wants it.
     #[inline(always)]
     pub fn pick_alone(&mut self, core: usize, now: Nanos) -> Option<ThreadId> {
         let queue = &mut self.queues[core];
-        if queue.waiting.len() != 1 || queue.lingering_weight > 0.0 {
+        if queue.waiting.has_several() || queue.lingering_weight > 0.0 {
             return None;
         }
-        let thread = queue.waiting[0];
-        queue.waiting.clear();
+        let thread = queue.waiting.pop()?;
         (queue.running, queue.accounted_at) = (Some(thread), now);
         queue.protected_until = self.entities[thread as usize].deadline;
         Some(thread)
@@ -245,9 +233,8 @@ impl Fair {
 
     /// Decides who runs, which may be the thread that already does.
     pub fn pick(&mut self, core: usize) -> Option<ThreadId> {
-        while let Some(thread) =
-            self.challenger(core).and_then(|place| self.queues[core].waiting.remove(place))
-        {
+        while let Some(thread) = self.challenger(core) {
+            self.remove(core, thread);
             if self.lingers(thread) {
                 self.forget(core, thread);
                 continue;
@@ -261,40 +248,33 @@ impl Fair {
         self.queues[core].running
     }
 
-    /// The place of the waiting thread that should replace the running one, if any should.
-    #[inline]
-    fn challenger(&self, core: usize) -> Option<usize> {
-        let queue = &self.queues[core];
+    /// The waiting thread that should replace the running one, if any should.
+    fn challenger(&self, core: usize) -> Option<ThreadId> {
+        let (queue, entity) = (&self.queues[core], |thread: ThreadId| &self.entities[thread as usize]);
+        let first = queue.waiting.first()?.thread;
+        let defender = queue.running.filter(|&running| self.is_eligible(core, running)).map(entity);
+        if defender.is_some_and(|defender| defender.virtual_time < queue.protected_until) {
+            return None;
+        }
         let best =
-            || queue.waiting.iter().position(|&thread| self.entities[thread as usize].is_owed(queue.average));
-        match queue.running {
-            _ if queue.waiting.is_empty() => None,
-            Some(running) if self.is_eligible(core, running) => {
-                let running = &self.entities[running as usize];
-                if running.virtual_time < queue.protected_until {
-                    return None;
-                }
-                best().filter(|&place| {
-                    self.entities[queue.waiting[place] as usize].deadline <= running.deadline
-                })
-            }
-            _ => best().or(Some(0)),
+            queue.waiting.first_at_most(queue.average + ROUNDING, |thread| entity(thread).virtual_time);
+        match defender {
+            Some(defender) => best.filter(|&best| entity(best).deadline <= defender.deadline),
+            None => best.or(Some(first)),
         }
-    }
-
-    fn is_eligible(&self, core: usize, thread: ThreadId) -> bool {
-        self.entities[thread as usize].is_owed(self.queues[core].average)
     }
 
     #[inline]
+    fn is_eligible(&self, core: usize, thread: ThreadId) -> bool {
+        self.entities[thread as usize].virtual_time <= self.queues[core].average + ROUNDING
+    }
+
     fn insert(&mut self, core: usize, thread: ThreadId) {
-        let deadline = |thread: ThreadId| self.entities[thread as usize].deadline;
-        let waiting = &mut self.queues[core].waiting;
-        if waiting.back().is_none_or(|&last| deadline(last) <= deadline(thread)) {
-            waiting.push_back(thread);
-        } else {
-            waiting.insert(waiting.partition_point(|&other| deadline(other) <= deadline(thread)), thread);
-        }
+        self.queues[core].waiting.insert(self.entities[thread as usize].place(thread));
+    }
+
+    fn remove(&mut self, core: usize, thread: ThreadId) {
+        self.queues[core].waiting.remove(self.entities[thread as usize].place(thread));
     }
 
     /// Takes a thread out of its core's average, and notes its lag.

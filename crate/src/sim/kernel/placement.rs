@@ -1,8 +1,8 @@
 //! Which core a thread gets: when it starts, when it wakes, and when the load is uneven.
 
-use super::Kernel;
 use super::ranked::FAIR;
 use super::wake::Waker;
+use super::{CoreSet, Kernel};
 use crate::events::ThreadId;
 
 /// Busy cores compare their loads only on every so many ticks.
@@ -15,8 +15,12 @@ const RANKED_LOAD: f64 = 1e9;
 
 impl Kernel {
     pub(super) fn least_loaded_core(&self, thread: ThreadId) -> usize {
+        self.lightest_outside(&self.threads[thread as usize].spec.barred)
+    }
+
+    fn lightest_outside(&self, barred: &CoreSet) -> usize {
         let (mut lightest, mut least) = (0, f64::INFINITY);
-        for core in (0..self.cores.len()).filter(|&core| self.may_use(thread, core)) {
+        for core in (0..self.cores.len()).filter(|&core| !barred.contains(core)) {
             let load = self.load(core);
             if load < least {
                 (lightest, least) = (core, load);
@@ -98,8 +102,9 @@ impl Kernel {
         if !due && self.neighbours.busy_cores() == self.cores.len() {
             return;
         }
+        let of_all = self.lightest_outside(&CoreSet::default());
         let evens_out = |thread: ThreadId| {
-            let lightest = self.least_loaded_core(thread);
+            let lightest = if self.may_use(thread, of_all) { of_all } else { self.least_loaded_core(thread) };
             (self.fair.weight_of(thread) <= self.load(core) - self.load(lightest))
                 .then_some((thread, lightest))
         };

@@ -26,7 +26,7 @@ pub enum Woke {
 impl WaitQueue {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.waiters.borrow().first().is_none()
+        self.waiters.borrow().is_empty()
     }
 
     /// Sleeps until woken, or until `deadline`.
