@@ -31,10 +31,18 @@ mod host {
     }
 
     pub fn lowercase(text: &str) -> String {
-        js_sys::JsString::from(text).to_lower_case().into()
+        // A call to JavaScript takes far longer than the work, and a large scenario would make one for each step.
+        if text.is_ascii() {
+            text.to_ascii_lowercase()
+        } else {
+            js_sys::JsString::from(text).to_lower_case().into()
+        }
     }
 
     pub fn decimal(text: &str) -> Option<f64> {
+        if let Ok(whole) = text.parse::<u32>() {
+            return Some(whole.into());
+        }
         match &*text.to_ascii_lowercase() {
             "inf" | "+inf" | "infinity" | "+infinity" => Some(f64::INFINITY),
             "-inf" | "-infinity" => Some(f64::NEG_INFINITY),

@@ -36,7 +36,7 @@ impl Control {
         }
         let side_effects = self.make_way(&mut edited);
         // Reading it back applies the limits that every other interface has.
-        let scenario = scenario::read(&edited.to_json()).map_err(|faults| {
+        let scenario = scenario::read(&crate::text::json(&edited)).map_err(|faults| {
             faults.listed.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join(" ")
         })?;
         Ok(Edit { scenario, side_effects })

@@ -18,7 +18,11 @@ pub struct Duration(pub Nanos);
 impl fmt::Display for Duration {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (length, symbol) = if self.0 == 0 { (MILLISECOND, "ms") } else { unit_for(self.0) };
-        write!(out, "{}{}", self.0 as f64 / length as f64, symbol.replace('µ', "u"))
+        let symbol = if length == MICROSECOND { "us" } else { symbol };
+        match self.0 % length {
+            0 => write!(out, "{}{symbol}", self.0 / length),
+            _ => write!(out, "{}{symbol}", self.0 as f64 / length as f64),
+        }
     }
 }
 
@@ -30,40 +34,37 @@ impl Serialize for Duration {
 
 /// Reads `5ms`, `5 MS`, `.005 s` and `5e3µs` alike. The error says what to write instead.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    let shown = quoted(text);
+    nanos_in(text).map(Duration).map_err(|fault| format!("{} {fault}", quoted(text)))
+}
+
+fn nanos_in(text: &str) -> Result<Nanos, String> {
     let lower = lowercase(text.trim());
     let number = lower.trim_end_matches(char::is_alphabetic);
     let (number, unit) = (number.trim_end(), &lower[number.len()..]);
     if number.contains(',') {
-        return Err(format!("{shown} has a comma. Write decimals with a point, and thousands with nothing."));
+        return Err("has a comma. Write decimals with a point, and thousands with nothing.".into());
     }
-    let Some(amount) = decimal(number) else {
-        return Err(format!("{shown} is not a duration. Write one number and a unit, such as \"5ms\"."));
-    };
+    let amount = decimal(number).ok_or("is not a duration. Write one number and a unit, such as \"5ms\".")?;
     let length = match unit {
         "ns" | "nsec" => 1,
         "us" | "\u{b5}s" | "\u{3bc}s" | "usec" => MICROSECOND,
         "ms" | "msec" => MILLISECOND,
         "s" | "sec" => SECOND,
-        "" => {
-            return Err(format!("{shown} has no unit. Write \"{number}s\" or \"{number}ms\", for example."));
-        }
+        "" => return Err(format!("has no unit. Write \"{number}s\" or \"{number}ms\", for example.")),
         "m" => {
             let seconds = amount * 60.0;
-            return Err(format!(
-                "{shown} could be milliseconds or minutes. Write \"{number}ms\" or \"{seconds}s\"."
-            ));
+            return Err(format!("could be milliseconds or minutes. Write \"{number}ms\" or \"{seconds}s\"."));
         }
-        _ => return Err(format!("{shown} has an unknown unit. Use ns, us, ms or s.")),
+        _ => return Err("has an unknown unit. Use ns, us, ms or s.".into()),
     };
     let nanos = amount * length as f64;
     if nanos < 0.0 {
-        Err(format!("{shown} is negative. A duration is 0 or more."))
+        Err("is negative. A duration is 0 or more.".into())
     } else if nanos > limits::TIME as f64 {
-        Err(format!("{shown} is over the limit of an hour of simulated time (3600s)."))
+        Err("is over the limit of an hour of simulated time (3600s).".into())
     } else if nanos > 0.0 && nanos < 0.5 {
-        Err(format!("{shown} is less than the clock can count. Use 1ns or more."))
+        Err("is less than the clock can count. Use 1ns or more.".into())
     } else {
-        Ok(Duration(nanos.round() as Nanos))
+        Ok(nanos.round() as Nanos)
     }
 }

@@ -44,7 +44,7 @@ impl Baseline {
             Self::Until(time) => changed.duration = Duration(time.max(1)),
             Self::NoInheritance => changed.locks = Default::default(),
         }
-        scenario::read(&changed.to_json()).ok()
+        scenario::read(&crate::text::json(&changed)).ok()
     }
 
     /// Completes "faster than…".

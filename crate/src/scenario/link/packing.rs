@@ -7,6 +7,9 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
 const FORMAT: u32 = 1;
 const BEST_COMPRESSION: u8 = 9;
+const QUICK_COMPRESSION: u8 = 2;
+/// The best compression of a megabyte can take half a second, and the page packs after each edit.
+const LONG_TEXT: usize = 64_000;
 
 pub enum Unreadable {
     /// It does not begin with a format's number.
@@ -17,7 +20,8 @@ pub enum Unreadable {
 }
 
 pub fn pack(json: &[u8]) -> String {
-    format!("{FORMAT}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec(json, BEST_COMPRESSION)))
+    let level = if json.len() < LONG_TEXT { BEST_COMPRESSION } else { QUICK_COMPRESSION };
+    format!("{FORMAT}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec(json, level)))
 }
 
 /// Stops inflating at `most` bytes.

@@ -151,11 +151,11 @@ impl Os {
         self.kernel().threads[self.thread as usize].alerted = false;
     }
 
-    /// How many other threads are on a core right now and pass `test`.
-    pub fn others_running(&self, test: impl Fn(ThreadId) -> bool) -> u64 {
+    /// Adds up `count` for the other threads that are on a core right now.
+    pub fn sum_over_others_running(&self, count: impl Fn(ThreadId) -> u64) -> u64 {
         let kernel = self.kernel();
         let running = kernel.cores.iter().filter_map(|core| core.running);
-        running.filter(|&other| other != self.thread && test(other)).count() as u64
+        running.filter(|&other| other != self.thread).map(count).sum()
     }
 
     pub fn sleep_until(&self, expiry: Nanos) -> Call {

@@ -7,6 +7,7 @@ mod flag;
 mod link;
 mod lock;
 mod object;
+mod object_set;
 mod program;
 mod queue;
 mod signal;

@@ -1,8 +1,10 @@
 //! Shared objects and their reference counts, with a GIL and under each way of doing without one.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use super::lock::PyLock;
+use super::object_set::ObjectSet;
 use super::{Awaited, Thread};
 use crate::analysis::{Fate, ObjectReport};
 use crate::events::{Event, ThreadId};
@@ -24,6 +26,7 @@ pub struct Object {
 
 pub struct Touch {
     objects: Vec<usize>,
+    set: Rc<ObjectSet>,
     times: u64,
     each: Nanos,
     protection: Protection,
@@ -105,7 +108,8 @@ impl Touch {
             (None, GilKind::None) => Protection::FreeThreading,
             (None, _) => Protection::Gil,
         };
-        Self { objects, times, each: (each as f64 * interpreter.pace()).round() as Nanos, protection }
+        let set = Rc::new(ObjectSet::of(&objects));
+        Self { objects, set, times, each: (each as f64 * interpreter.pace()).round() as Nanos, protection }
     }
 
     /// For a free-threaded build, which only asks who else is using an object, so this one need not exist.
@@ -150,17 +154,15 @@ impl Touch {
     async fn batch(&self, thread: &Thread<'_>, left: u64) -> u64 {
         let (os, threads) = (thread.os, &thread.world.threads);
         let own = &threads[os.thread as usize];
-        own.touching.borrow_mut().clone_from(&self.objects);
-        let uses = |other: ThreadId, object| {
+        own.touching.replace(Some(self.set.clone()));
+        let rivals = os.sum_over_others_running(|other| {
             let other = threads.get(other as usize).filter(|other| other.interpreter == own.interpreter);
-            other.is_some_and(|other| other.touching.borrow().contains(object))
-        };
-        let rivals: u64 =
-            self.objects.iter().map(|object| os.others_running(|other| uses(other, object))).sum();
+            other.and_then(|other| Some(self.set.shared_with(other.touching.borrow().as_ref()?))).unwrap_or(0)
+        });
         let touches = left.min(1 + BATCH / self.each);
         os.work(touches * self.each).await;
         os.spend((touches * rivals).saturating_mul(os.costs.cache_transfer).min(limits::TIME)).await;
-        own.touching.borrow_mut().clear();
+        own.touching.take();
         touches
     }
 

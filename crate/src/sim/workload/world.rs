@@ -1,11 +1,13 @@
 //! Everything that the threads share.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use super::flag::Flag;
 use super::link::{Linked, link};
 use super::lock::PyLock;
 use super::object::Object;
+use super::object_set::ObjectSet;
 use super::program::{Program, QueueId};
 use super::queue::Queue;
 use super::socket::Sockets;
@@ -79,7 +81,7 @@ pub struct Whereabouts {
     pub interpreter: usize,
     pub awaited: Cell<Option<Awaited>>,
     /// The objects that it is working on, on a free-threaded build.
-    pub touching: RefCell<Vec<usize>>,
+    pub touching: RefCell<Option<Rc<ObjectSet>>>,
 }
 
 impl World {
