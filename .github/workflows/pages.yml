@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       # The first build compiles Trunk and wasm-bindgen, which takes minutes.
       - uses: actions/cache@v4
         with:
