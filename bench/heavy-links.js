@@ -9,6 +9,7 @@ const busy = [{ python: "1ms" }, { io: "10us" }];
 /** @type {(depth: number, steps: object[]) => object[]} */
 const nested = (depth, steps) => (depth ? [{ repeat: 1e15, steps: nested(depth - 1, steps) }] : steps);
 const machine = { cores: 256 };
+const freeThreaded = { python: "3.14t" };
 const clients = many(256, (index) => ({ name: `c${index}`, count: 100_000 }));
 
 /** @type {Record<string, object>} */
@@ -35,6 +36,20 @@ export const HEAVY = {
         count: 2,
       }),
     ],
+  },
+  "45,000 objects in one step": {
+    machine,
+    interpreter: freeThreaded,
+    threads: [forever("t", [{ touch: many(45_000, String) }], { count: 256 })],
+  },
+  "a client's 90,000 touches, for each of 300 groups": {
+    clients: [{ name: "c", steps: many(300, () => ({ touch: many(300, String) })) }],
+    threads: many(300, (index) => forever(`g${index}`, [{ serve: "c" }])),
+  },
+  "round robin on 256 cores": {
+    machine: { ...machine, scheduler: "round-robin" },
+    interpreter: freeThreaded,
+    threads: [forever("t", [{ python: "1s" }], { count: 4096 })],
   },
   "16 nested repeats": { threads: [forever("t", nested(16, [{ python: "0ms" }]), { count: 2 })] },
   "repeats of nothing": { threads: [forever("t", nested(15, [{ repeat: 0, steps: busy }]))] },

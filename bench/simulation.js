@@ -40,7 +40,8 @@ export function timeWasm(page, scenario) {
     const start = performance.now();
     const { outcome, timeline, events } = run_scenario(scenario, { spans: { to_ms: 1 } });
     const ms = performance.now() - start;
-    if (outcome === "budget" || !timeline.complete) throw new Error("The run was cut short");
+    const hasBudget = "max_events" in JSON.parse(scenario);
+    if ((outcome === "budget") !== hasBudget || !timeline.complete) throw new Error(`The run ended on ${outcome}, or its timeline was cut short`);
     return { ms, events };
   }, scenario);
 }
@@ -96,9 +97,20 @@ function pool(count, seconds) {
   return JSON.stringify({ duration: `${seconds}s`, machine: { cores: 64 }, threads });
 }
 
+/**
+ * Every thread wants the GIL and a core, so the queues for both are as long as they can be.
+ * @param {number} count
+ */
+function crush(count) {
+  const threads = [{ name: "worker", count, repeat: "forever", steps: [{ python: "1ms" }, { io: "10us" }] }];
+  return JSON.stringify({ duration: "3600s", max_events: 2_000_000, threads });
+}
+
 export const growthCases = [
   { name: "growth, 10 times the simulated time", sizes: [pool(100, 0.5), pool(100, 5)] },
   { name: "growth, 100 to 1,000 threads", sizes: [pool(100, 2), pool(1000, 2)] },
+  { name: "growth, 100 to 1,000 busy threads on 2 cores", sizes: [crush(100), crush(1000)] },
+  { name: "growth, 400 to 4,000 busy threads on 2 cores", sizes: [crush(400), crush(4000)] },
 ];
 
 /**

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
-export const TRUNK_VERSION = "0.22.1";
+const TRUNK_VERSION = "0.22.1";
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
 export const root = path.resolve(import.meta.dirname, "..");

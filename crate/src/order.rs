@@ -37,6 +37,30 @@ pub fn map_of<K: Ord, V>(entries: impl IntoIterator<Item = (K, V)>) -> BTreeMap<
     map
 }
 
+/// Gives out indices in order of first use, and is the list of their keys.
+#[derive(Default)]
+pub struct Numbering<K> {
+    indices: BTreeMap<K, usize>,
+    in_order: Vec<K>,
+}
+
+impl<K: Ord + Clone> Numbering<K> {
+    pub fn index(&mut self, key: K) -> usize {
+        *self.indices.entry(key).or_insert_with_key(|key| {
+            self.in_order.push(key.clone());
+            self.in_order.len() - 1
+        })
+    }
+}
+
+impl<K> Deref for Numbering<K> {
+    type Target = [K];
+
+    fn deref(&self) -> &[K] {
+        &self.in_order
+    }
+}
+
 /// An ordered map for up to a few thousand keys, or for more if they come in order. Adding one moves all those after it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SmallMap<K, V>(Vec<(K, V)>);

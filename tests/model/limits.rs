@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use gilscope::explore::compare::Comparing;
 use gilscope::explore::sweep::SweepPlan;
+use gilscope::run::run;
 use gilscope::scenario::{limits, link, presets, read};
 use gilscope::story::{Sheet, Study};
 use serde_json::json;
@@ -53,4 +54,66 @@ fn a_run_that_is_cut_short_has_the_figures_of_a_shorter_one_and_offers_more() {
     assert_eq!((json!(shorter.outcome), offer), (json!("duration"), None));
     assert!(cut.groups[0].loops > 0);
     assert_eq!((cut.groups, cut.clients), (shorter.groups, shorter.clients));
+}
+
+fn numbers(count: usize) -> Vec<String> {
+    (0..count).map(|number| number.to_string()).collect()
+}
+
+#[test]
+fn each_process_that_serves_a_client_has_its_own_of_the_clients_objects() {
+    let touch = |names: [&str; 2]| json!({"touch": names});
+    let report = run(&scenario(&json!({
+        "interpreter": {"refcounts": "locked"},
+        "duration": "5ms",
+        "clients": [{"name": "web", "count": 4, "steps": [touch(["cache", "log"]), touch(["log", "stats"])]}],
+        "threads": [
+            {"name": "a", "repeat": "forever", "steps": [touch(["own", "stats"]), {"serve": "web"}]},
+            {"name": "b", "process": "other", "repeat": "forever", "steps": [{"serve": "web"}]},
+        ],
+    })));
+    let objects: Vec<_> = report.objects.iter().map(|object| (&*object.process, &*object.name)).collect();
+    let main = ["own", "stats", "cache", "log"].map(|name| ("main", name));
+    assert_eq!(objects, [&main[..], &["cache", "log", "stats"].map(|name| ("other", name))].concat());
+    assert!(report.groups.iter().all(|group| group.loops > 0));
+}
+
+#[test]
+fn groups_without_threads_add_none_of_the_objects_of_a_client_that_they_serve() {
+    let absent =
+        |name| json!({"name": name, "count": 0, "subinterpreter": true, "steps": [{"serve": "web"}]});
+    let mut threads: Vec<_> = numbers(4_000).into_iter().map(absent).collect();
+    threads.push(json!({"name": "worker", "steps": [{"touch": "own"}]}));
+    let clients = json!([{"name": "web", "steps": [{"touch": numbers(60_000)}]}]);
+    let report = run(&scenario(&json!({"clients": clients, "threads": threads})));
+    assert_eq!(report.objects.iter().map(|object| &*object.name).collect::<Vec<_>>(), ["own"]);
+}
+
+#[test]
+fn threads_wait_for_each_object_that_they_share_however_many_there_are() {
+    let pass_ms = |shared: usize| {
+        let names = numbers(80_000);
+        let group = |name, objects| json!({"name": name, "repeat": "forever", "steps": [{"touch": objects}]});
+        let threads = [group("a", &names[..40_000]), group("b", &names[40_000 - shared..][..40_000])];
+        let costs = json!({"jitter": 0, "call_jitter": 0, "cache_transfer": "100ns"});
+        let report = run(&scenario(&json!({
+            "interpreter": {"python": "3.14t"}, "machine": {"costs": costs}, "threads": threads, "max_events": 2_000,
+        })));
+        report.elapsed_ms / report.groups[0].loops as f64
+    };
+    for shared in [1_000, 30_000] {
+        let (took, transfers) = (pass_ms(shared), shared as f64 * 100e-6);
+        assert!((0.95..1.05).contains(&(took / transfers)), "{took} ms with {shared} shared");
+    }
+}
+
+#[test]
+fn round_robin_shares_the_most_cores_evenly_among_the_most_threads() {
+    let report = run(&scenario(&json!({
+        "interpreter": {"python": "3.14t"},
+        "machine": {"profile": "textbook", "cores": 256, "scheduler": "round-robin", "costs": {"time_slice": "1ms"}},
+        "duration": "160ms",
+        "threads": [{"name": "busy", "count": 4096, "steps": [{"python": "1s"}]}],
+    })));
+    assert!(report.threads.iter().all(|thread| thread.state_ms.running == 10.0));
 }

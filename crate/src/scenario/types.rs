@@ -102,6 +102,12 @@ impl Scenario {
         self.processes.get(name).copied().unwrap_or(Process::Copies(1))
     }
 
+    /// How many interpreters each have their own of what the group names.
+    pub fn interpreters_for(&self, group: &Group) -> u64 {
+        let in_each_copy = if group.subinterpreter { group.count } else { 1 };
+        u64::from(in_each_copy) * u64::from(self.process(&group.process).copies())
+    }
+
     /// The signals that every copy of this process gets.
     pub fn signals_for(&self, process: &str) -> impl Iterator<Item = &Signal> {
         let first = self.threads.first().map(|group| &group.process);

@@ -4,7 +4,7 @@ mod combinations;
 mod flow;
 mod names;
 
-use super::{Diagnostics, Scenario, limits};
+use super::{Diagnostics, NameNumbers, Scenario, limits};
 
 pub fn check(scenario: &Scenario, faults: &mut Diagnostics) {
     if let Some((path, message)) = beyond_limits(scenario) {
@@ -41,15 +41,13 @@ fn beyond_limits(scenario: &Scenario) -> Option<(&'static str, String)> {
         (count > limit).then(|| (path, format!("{count} {what} are over the limit of {limit}. {advice}")))
     };
     counts.into_iter().find_map(over).or_else(|| {
-        let (mut steps, mut names) = (0, 0);
+        let (mut steps, mut names, mut numbers) = (0, 0, NameNumbers::of(scenario));
         for group in groups {
-            let mut named = std::collections::BTreeSet::new();
-            for step in scenario.steps_of(group) {
-                steps += 1;
-                named.extend(step.action.names().iter().map(String::as_str));
+            let (mut own, interpreters) = (scenario.steps_of(group), scenario.interpreters_for(group));
+            steps += own.len() as u64;
+            if interpreters > 0 {
+                names += numbers.in_steps(&mut own).len() as u64 * interpreters;
             }
-            let interpreters = if group.subinterpreter { u64::from(group.count) } else { 1 };
-            names += named.len() as u64 * interpreters * copies(&group.process);
             if steps > limits::STEPS {
                 break;
             }

@@ -34,6 +34,10 @@ impl CoreSet {
         matches!(self.0, [0, 0, 0, 0])
     }
 
+    pub fn is_within(&self, other: &Self) -> bool {
+        (0..WORDS).all(|word| self.0[word] & !other.0[word] == 0)
+    }
+
     /// Its cores from `first` up.
     pub fn starting_at(&self, mut first: usize) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {

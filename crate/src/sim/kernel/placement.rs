@@ -39,7 +39,7 @@ impl Kernel {
 
     #[inline(always)]
     fn load(&self, core: usize) -> f64 {
-        let ranked = self.running_rank(core).max(self.cores[core].claimed_by_rank) != FAIR;
+        let ranked = self.rank_in_use(core) != FAIR;
         self.fair.load(core) + if ranked { RANKED_LOAD } else { 0.0 }
     }
 

@@ -1,7 +1,7 @@
 //! Scheduling by rank, from one queue for the whole machine: real-time threads, and every thread under
 //! a textbook scheduler. Any ranked thread runs before any fair one.
 
-use super::{Kernel, Priority};
+use super::{CoreSet, Kernel, Priority};
 use crate::events::ThreadId;
 use crate::scenario::Scheduler;
 use crate::time::Nanos;
@@ -30,6 +30,12 @@ impl Kernel {
         self.cores[core].running.map_or(FAIR, |thread| self.rank_of(thread))
     }
 
+    /// The rank of the thread that has the core, or that it has been told to fetch.
+    #[inline]
+    pub(super) fn rank_in_use(&self, core: usize) -> u8 {
+        self.running_rank(core).max(self.cores[core].claimed_by_rank)
+    }
+
     /// A thread that was `preempted` keeps its place ahead of its equals.
     pub(super) fn queue_ranked(&mut self, thread: ThreadId, preempted: bool) {
         let rank = self.rank_of(thread) + u8::from(preempted);
@@ -47,11 +53,10 @@ impl Kernel {
     /// Reserves the core whose work matters least, if the thread outranks that work.
     pub(super) fn claim_core(&mut self, thread: ThreadId) -> Option<usize> {
         let task = &self.threads[thread as usize];
-        let in_use_by = |core: usize| self.running_rank(core).max(self.cores[core].claimed_by_rank);
         let allowed = (0..self.cores.len()).filter(|&core| self.may_use(thread, core));
         let core = allowed
-            .min_by_key(|&core| (in_use_by(core), self.cores[core].runnable > 0, core != task.core))?;
-        (in_use_by(core) < task.rank)
+            .min_by_key(|&core| (self.rank_in_use(core), self.cores[core].runnable > 0, core != task.core))?;
+        (self.rank_in_use(core) < task.rank)
             .then(|| self.cores[core].claimed_by_rank = self.threads[thread as usize].rank)?;
         Some(core)
     }
@@ -79,8 +84,23 @@ impl Kernel {
 
     /// After a ranked thread has taken a core, those still queued may be able to take others.
     pub(super) fn spread_ranked(&mut self) {
+        if self.ranked.is_empty() {
+            return;
+        }
+        // The cores whose work is below a rank, which saves each thread of that rank a look at them all.
+        let (mut open, mut below) = (CoreSet::of(0..self.cores.len()), u8::MAX);
         for place in 0..self.ranked.len().min(self.cores.len() - 1) {
-            if let Some(core) = self.claim_core(self.ranked[place]) {
+            let (thread, rank) = (self.ranked[place], self.rank_of(self.ranked[place]));
+            if std::mem::replace(&mut below, rank) != rank {
+                open = CoreSet::of(open.starting_at(0).filter(|&core| self.rank_in_use(core) < rank));
+            }
+            if open.is_empty() {
+                return;
+            }
+            if !open.is_within(&self.threads[thread as usize].spec.barred)
+                && let Some(core) = self.claim_core(thread)
+            {
+                open.remove(core);
                 let latency = self.cores[core].interrupt_latency(self.now, &self.costs, &mut self.jitter);
                 self.request_reschedule(core, latency);
             }

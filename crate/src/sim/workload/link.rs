@@ -5,23 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::object::Touch;
 use super::program::{Call, Line, Op, Program, QueueId};
 use super::statement::Code;
-use crate::order::{distinct, map_of};
-use crate::scenario::{Action, Group, Scenario, Step};
-
-/// Gives out indices in order of first use.
-#[derive(Default)]
-pub struct Names<K> {
-    indices: BTreeMap<K, usize>,
-    in_order: Vec<K>,
-}
+use crate::order::{Numbering, distinct, map_of};
+use crate::scenario::{Action, Group, NameNumbers, Scenario, Step};
 
 /// What the threads of one interpreter name. Every copy of the interpreter has its own of each.
 #[derive(Default)]
 pub struct Scope<'a> {
-    pub locks: Names<&'a str>,
-    pub queues: Names<&'a str>,
-    pub events: Names<&'a str>,
-    pub objects: Names<&'a str>,
+    pub locks: Numbering<&'a str>,
+    pub queues: Numbering<&'a str>,
+    pub events: Numbering<&'a str>,
+    pub objects: Numbering<&'a str>,
+    /// Each object's number among the whole scenario's names, which is how a `Touch` knows it.
+    pub object_numbers: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -29,9 +24,9 @@ pub struct Linked<'a> {
     pub programs: Vec<Program>,
     pub scopes: Vec<Scope<'a>>,
     pub scope_of_group: Vec<usize>,
-    pub pipes: Names<&'a str>,
+    pub pipes: Numbering<&'a str>,
     /// Each set of clients that some thread waits on together.
-    pub pools: Names<Vec<u16>>,
+    pub pools: Numbering<Vec<u16>>,
 }
 
 struct Linker<'a> {
@@ -40,23 +35,11 @@ struct Linker<'a> {
     groups: BTreeMap<&'a str, usize>,
     /// The queues that more than one scope uses.
     crossing: BTreeSet<&'a str>,
+    numbers: NameNumbers<'a>,
     linked: Linked<'a>,
     group: usize,
     served: Vec<u16>,
     steps_linked: u32,
-}
-
-impl<K: Ord + Clone> Names<K> {
-    fn index(&mut self, key: K) -> usize {
-        *self.indices.entry(key).or_insert_with_key(|key| {
-            self.in_order.push(key.clone());
-            self.in_order.len() - 1
-        })
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = K> {
-        self.in_order.iter().cloned()
-    }
 }
 
 pub fn link<'a>(scenario: &'a Scenario) -> Linked<'a> {
@@ -84,6 +67,7 @@ pub fn link<'a>(scenario: &'a Scenario) -> Linked<'a> {
         clients: map_of(scenario.clients.iter().map(|client| &*client.name).zip(0..)),
         groups: map_of(scenario.threads.iter().map(|group| &*group.name).zip(0..)),
         crossing,
+        numbers: NameNumbers::of(scenario),
         linked: Linked { scopes, scope_of_group, ..Linked::default() },
         group: 0,
         served: Vec::new(),
@@ -97,6 +81,9 @@ impl<'a> Linker<'a> {
     fn add_program(&mut self, group: usize) {
         let scenario = self.scenario;
         (self.group, self.steps_linked) = (group, 0);
+        if scenario.interpreters_for(&scenario.threads[group]) > 0 {
+            self.add_objects(&scenario.threads[group]);
+        }
         let ops = self.ops(&scenario.threads[group].steps);
         let handlers = distinct(std::mem::take(&mut self.served)).into_iter().map(|client| {
             let mut ops = self.ops(&scenario.clients[usize::from(client)].steps);
@@ -107,6 +94,16 @@ impl<'a> Linker<'a> {
         let program =
             Program { ops, labelled, handlers: handlers.collect(), pace: scenario.interpreter.pace() };
         self.linked.programs.push(program);
+    }
+
+    fn add_objects(&mut self, group: &Group) {
+        let is_touch = |step: &&Step| matches!(step.action, Action::Touch { .. });
+        for number in self.numbers.in_steps(&mut self.scenario.steps_of(group).filter(is_touch)) {
+            let (name, scope) = (self.numbers.names[number], self.scope());
+            if scope.objects.index(name) == scope.object_numbers.len() {
+                scope.object_numbers.push(number);
+            }
+        }
     }
 
     fn ops(&mut self, steps: &'a [Step]) -> Vec<Line> {
@@ -155,9 +152,8 @@ impl<'a> Linker<'a> {
             Action::Statement { statement, times } => {
                 Call::Statement { code: Code::new(*statement, scenario), times: *times }
             }
-            Action::Touch { touch, times, each } => {
-                let objects = touch.iter().map(|object| self.scope().objects.index(object)).collect();
-                Call::Touch(Touch::new(objects, *times, each.0, &scenario.interpreter))
+            Action::Touch { times, each, .. } => {
+                Call::Touch(Touch::new(self.numbers.in_step(step), *times, each.0, &scenario.interpreter))
             }
         })
     }

@@ -1,6 +1,7 @@
 //! Shared objects and their reference counts, with a GIL and under each way of doing without one.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::ops::Deref;
 use std::rc::Rc;
 
 use super::lock::PyLock;
@@ -8,6 +9,7 @@ use super::object_set::ObjectSet;
 use super::{Awaited, Thread};
 use crate::analysis::{Fate, ObjectReport};
 use crate::events::{Event, ThreadId};
+use crate::order::least_first;
 use crate::scenario::{Action, GilKind, Interpreter, Refcounts, limits};
 use crate::sim::kernel::Call;
 use crate::time::{MICROSECOND, Nanos, to_millis};
@@ -24,9 +26,17 @@ pub struct Object {
     last_writer: Cell<Option<ThreadId>>,
 }
 
+/// One interpreter's, in order of first use.
+pub struct Objects {
+    all: Vec<Object>,
+    /// The number of each one's name, and its index.
+    by_number: Vec<(usize, usize)>,
+}
+
 pub struct Touch {
-    objects: Vec<usize>,
-    set: Rc<ObjectSet>,
+    /// The numbers of their names.
+    objects: Rc<[usize]>,
+    set: OnceCell<Rc<ObjectSet>>,
     times: u64,
     each: Nanos,
     protection: Protection,
@@ -39,8 +49,29 @@ enum Protection {
     Instead(Refcounts),
 }
 
+impl Objects {
+    pub fn new(names: &[&str], numbers: &[usize]) -> Self {
+        let mut by_number: Vec<_> = numbers.iter().copied().zip(0..).collect();
+        least_first(&mut by_number, |&(number, _)| number as u64);
+        Self { all: names.iter().map(|name| Object::new(name)).collect(), by_number }
+    }
+
+    fn find(&self, number: usize) -> (usize, &Object) {
+        let (_, index) = self.by_number[self.by_number.partition_point(|&(other, _)| other < number)];
+        (index, &self.all[index])
+    }
+}
+
+impl Deref for Objects {
+    type Target = [Object];
+
+    fn deref(&self) -> &[Object] {
+        &self.all
+    }
+}
+
 impl Object {
-    pub fn new(name: &str) -> Self {
+    fn new(name: &str) -> Self {
         let (count, references) = (Cell::new(1), Cell::new(1));
         Self {
             lock: PyLock::of_the_os(name),
@@ -102,19 +133,19 @@ fn instruction(thread: &Thread) -> Nanos {
 }
 
 impl Touch {
-    pub fn new(objects: Vec<usize>, times: u64, each: Nanos, interpreter: &Interpreter) -> Self {
+    pub fn new(objects: Rc<[usize]>, times: u64, each: Nanos, interpreter: &Interpreter) -> Self {
         let protection = match (interpreter.refcounts, interpreter.gil_kind()) {
             (Some(refcounts), _) => Protection::Instead(refcounts),
             (None, GilKind::None) => Protection::FreeThreading,
             (None, _) => Protection::Gil,
         };
-        let set = Rc::new(ObjectSet::of(&objects));
-        Self { objects, set, times, each: (each as f64 * interpreter.pace()).round() as Nanos, protection }
+        let each = (each as f64 * interpreter.pace()).round() as Nanos;
+        Self { objects, set: OnceCell::new(), times, each, protection }
     }
 
     /// For a free-threaded build, which only asks who else is using an object, so this one need not exist.
     pub fn of_hot_object(interpreter: &Interpreter) -> Self {
-        let touch = Self::new(vec![usize::MAX], 0, Action::DEFAULT_TOUCH.0, interpreter);
+        let touch = Self::new(Rc::new([usize::MAX]), 0, Action::DEFAULT_TOUCH.0, interpreter);
         Self { protection: Protection::FreeThreading, ..touch }
     }
 
@@ -146,7 +177,7 @@ impl Touch {
 
     fn objects<'a>(&self, thread: &Thread<'a>) -> impl Iterator<Item = (usize, &'a Object)> {
         let objects = &thread.interpreter.objects;
-        self.objects.iter().map(move |&index| (index, &objects[index]))
+        self.objects.iter().map(move |&number| objects.find(number))
     }
 
     /// Counts stay right, but an object's memory is in one core's cache at a time: each touch waits while
@@ -154,10 +185,12 @@ impl Touch {
     async fn batch(&self, thread: &Thread<'_>, left: u64) -> u64 {
         let (os, threads) = (thread.os, &thread.world.threads);
         let own = &threads[os.thread as usize];
-        own.touching.replace(Some(self.set.clone()));
+        let set = self.set.get_or_init(|| Rc::new(ObjectSet::of(&self.objects)));
+        own.touching.replace(Some(set.clone()));
         let rivals = os.sum_over_others_running(|other| {
             let other = threads.get(other as usize).filter(|other| other.interpreter == own.interpreter);
-            other.and_then(|other| Some(self.set.shared_with(other.touching.borrow().as_ref()?))).unwrap_or(0)
+            other
+                .map_or(0, |other| other.touching.borrow().as_ref().map_or(0, |other| set.shared_with(other)))
         });
         let touches = left.min(1 + BATCH / self.each);
         os.work(touches * self.each).await;

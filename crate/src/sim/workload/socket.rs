@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use super::link::Names;
 use super::{Awaited, Thread};
 use crate::scenario::{Client, limits};
 use crate::sim::kernel::{Os, WaitQueue, Woke};
@@ -38,9 +37,11 @@ pub struct Sockets {
 }
 
 impl Sockets {
-    pub fn new(clients: &[Client], pools: Names<Vec<u16>>) -> Self {
-        let pools: Vec<Pool> =
-            pools.iter().map(|clients| Pool { clients, receivers: WaitQueue::default() }).collect();
+    pub fn new(clients: &[Client], pools: &[Vec<u16>]) -> Self {
+        let pools: Vec<Pool> = pools
+            .iter()
+            .map(|clients| Pool { clients: clients.clone(), receivers: WaitQueue::default() })
+            .collect();
         let sockets = clients.iter().zip(0..).map(|(client, index)| Socket {
             client: client.clone(),
             requests: RefCell::default(),

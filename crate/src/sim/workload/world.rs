@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::flag::Flag;
 use super::link::{Linked, link};
 use super::lock::PyLock;
-use super::object::Object;
+use super::object::Objects;
 use super::object_set::ObjectSet;
 use super::program::{Program, QueueId};
 use super::queue::Queue;
@@ -58,7 +58,7 @@ pub struct Interpreter {
     pub locks: Vec<PyLock>,
     pub queues: Vec<Queue>,
     pub events: Vec<Flag>,
-    pub objects: Vec<Object>,
+    pub objects: Objects,
     pub counter: Counter,
 }
 
@@ -98,7 +98,7 @@ impl World {
                 locks: scope.locks.iter().map(|name| PyLock::new(name, python, inherits(name))).collect(),
                 queues: scope.queues.iter().map(|name| queue(name, false)).collect(),
                 events: scope.events.iter().map(|name| Flag::new(name, false)).collect(),
-                objects: scope.objects.iter().map(Object::new).collect(),
+                objects: Objects::new(&scope.objects, &scope.object_numbers),
                 counter: Counter::default(),
             }
         });
@@ -127,7 +127,7 @@ impl World {
         Self {
             python,
             programs,
-            sockets: Sockets::new(&scenario.clients, pools),
+            sockets: Sockets::new(&scenario.clients, &pools),
             pipes: pipes.iter().map(|name| queue(name, true)).collect(),
             interpreters: interpreters.collect(),
             processes: processes.collect(),
