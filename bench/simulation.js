@@ -41,7 +41,8 @@ export function timeWasm(page, scenario) {
     const { outcome, timeline, events } = run_scenario(scenario, { spans: { to_ms: 1 } });
     const ms = performance.now() - start;
     const hasBudget = "max_events" in JSON.parse(scenario);
-    if ((outcome === "budget") !== hasBudget || !timeline.complete) throw new Error(`The run ended on ${outcome}, or its timeline was cut short`);
+    if ((outcome === "budget") !== hasBudget || !timeline.complete)
+      throw new Error(`The run ended on ${outcome}, or its timeline was cut short`);
     return { ms, events };
   }, scenario);
 }

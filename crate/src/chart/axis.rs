@@ -17,7 +17,7 @@ fn ticks(view: View, most: usize) -> Vec<(f64, String)> {
     let times = RangedCoordf64::from(view.from..view.to).key_points(most);
     let step = if let [first, second, ..] = times[..] { second - first } else { view.length() / 10.0 };
     let (unit, symbol) = unit_for(view.to as Nanos);
-    let decimals = (unit as f64 / step.round().max(1.0)).log10().ceil().max(0.0) as usize;
+    let decimals = unit.ilog10().saturating_sub((step.round() as Nanos).max(1).ilog10()) as usize;
     let label = |time: f64| {
         if time == 0.0 { "0".into() } else { format!("{:.decimals$} {symbol}", time / unit as f64) }
     };

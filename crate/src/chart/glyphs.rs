@@ -44,8 +44,9 @@ pub(super) fn arrow(surface: &mut dyn Surface, (x, tail): Point, reach: f64, the
 
 /// A thin arrow in any direction.
 pub(super) fn slanted_arrow(surface: &mut dyn Surface, tail: Point, tip: Point, theme: &Theme) {
-    let length = (tip.0 - tail.0).hypot(tip.1 - tail.1);
-    let (dx, dy) = ((tip.0 - tail.0) / length, (tip.1 - tail.1) / length);
+    let (across, down) = (tip.0 - tail.0, tip.1 - tail.1);
+    let length = (across * across + down * down).sqrt();
+    let (dx, dy) = (across / length, down / length);
     let side = [(length, 0.6), (6.5, 0.6), (6.5, 3.2), (0.0, 0.0)];
     let outline = side.into_iter().chain(side.into_iter().rev().map(|(back, out): Point| (back, -out)));
     let points = outline.map(|(back, out)| (tip.0 - back * dx - out * dy, tip.1 - back * dy + out * dx));

@@ -63,7 +63,7 @@ impl Stream {
 
     /// Box and Muller's method. `rand_distr` would use each platform's own maths, and so differ.
     fn normal(&mut self) -> f64 {
-        libm::sqrt(self.exponential(2.0)) * libm::cos(std::f64::consts::TAU * self.share())
+        self.exponential(2.0).sqrt() * libm::cos(std::f64::consts::TAU * self.share())
     }
 
     pub fn exponential(&mut self, mean: f64) -> f64 {

@@ -129,7 +129,7 @@ impl States {
     #[inline(always)]
     pub fn flush(&mut self, sink: &mut impl Sink) {
         let at = std::mem::replace(&mut self.touched_at, SETTLED);
-        let mut next = Some(self.last_touched).filter(|_| at != SETTLED);
+        let mut next = (at != SETTLED).then_some(self.last_touched);
         while let Some(thread) = next {
             let Thread { facts, told, touched } = &mut self.threads[thread as usize];
             *touched = false;

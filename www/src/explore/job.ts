@@ -9,7 +9,7 @@ const EVENTS_PER_CALL = 2000;
 export async function runJob(job: string, pause?: () => Promise<void>): Promise<string> {
   const running = new RunningJob(job);
   try {
-    for (let deadline = performance.now() + SLICE_MS; !running.advance(EVENTS_PER_CALL); ) {
+    for (let deadline = performance.now() + SLICE_MS; !running.advance(EVENTS_PER_CALL);) {
       if (!pause || performance.now() < deadline) continue;
       await pause();
       deadline = performance.now() + SLICE_MS;

@@ -36,11 +36,10 @@ impl Thread<'_> {
             }
             Call::Recv { pool, timeout } => {
                 let request = world.sockets.recv(self, pool, timeout).await;
-                self.requests.borrow_mut().push_back(request);
+                self.requests.borrow_mut().add(request);
             }
             Call::Send { client, has_timeout } => {
-                let held = self.requests.borrow().iter().position(|request| request.client == client);
-                let Some(request) = held.and_then(|place| self.requests.borrow_mut().remove(place)) else {
+                let Some(request) = self.requests.borrow_mut().take_oldest_from(client) else {
                     let client = &world.sockets.client(client).name;
                     return self.fail(format!("a send: it held no request from \"{client}\" to answer"));
                 };
@@ -60,12 +59,13 @@ impl Thread<'_> {
                 lock.release(os).await;
             }
             Call::Put(queue) => {
-                let request = self.requests.borrow_mut().pop_front();
+                let request = self.requests.borrow_mut().take_oldest();
                 world.queue(interpreter, queue).put(self, queue, request).await;
             }
             Call::Get(queue) => {
-                let request = world.queue(interpreter, queue).get(self, queue).await;
-                self.requests.borrow_mut().extend(request);
+                if let Some(request) = world.queue(interpreter, queue).get(self, queue).await {
+                    self.requests.borrow_mut().add(request);
+                }
             }
             Call::Set(event) => interpreter.events[event].set(os).await,
             Call::Clear(event) => interpreter.events[event].clear(),

@@ -4,6 +4,7 @@ mod calls;
 mod client;
 mod deadlock;
 mod flag;
+mod held_requests;
 mod link;
 mod lock;
 mod object;

@@ -1,8 +1,8 @@
 //! One Python thread: its life, its passes over its steps, and its dealings with the GIL.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 
+use super::held_requests::HeldRequests;
 use super::program::{Line, Op, Program};
 use super::socket::Request;
 use super::world::Process;
@@ -23,8 +23,7 @@ pub struct Thread<'a> {
     process: &'a Process,
     program: &'a Program,
     pub(super) stream: RefCell<Stream>,
-    /// The requests that it has taken and not answered, oldest first.
-    pub(super) requests: RefCell<VecDeque<Request>>,
+    pub(super) requests: RefCell<HeldRequests>,
     /// The request whose client's steps it is running, and whether its socket has a timeout.
     pub(super) serving: Cell<Option<(Request, bool)>>,
 }

@@ -48,8 +48,8 @@ fn speed(facts: Facts, group: usize, report: &Report) -> f64 {
 fn winner_and_loser(facts: Facts) -> [Option<Change>; 2] {
     let Some(own) = facts.baseline(Baseline::OwnGil) else { return [None; 2] };
     let ratio = |group| speed(facts, group, facts.report) / speed(facts, group, own);
-    [1, -1].map(|sign| {
-        let size = |group| ratio(group).powi(sign);
+    [true, false].map(|gains| {
+        let size = |group| if gains { ratio(group) } else { ratio(group).recip() };
         let changed = || facts.groups().filter(|&group| size(group) >= NOTABLE_CHANGE);
         // A thread that does more than compute is the one whose delays someone feels.
         let felt = changed().filter(|&group| !is_busy(&facts.scenario.threads[group]));
