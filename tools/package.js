@@ -94,4 +94,4 @@ export async function pack() {
   return path.join(destination, `${name}-${version}.tgz`);
 }
 
-if (process.argv[1] === import.meta.filename) console.log(`Install it with: npm install ${await pack()}`);
+if (import.meta.main) console.log(`Install it with: npm install ${await pack()}`);

@@ -29,4 +29,4 @@ export async function serve() {
   return { url: `http://127.0.0.1:${port}${SUB_PATH}`, close: () => server.close().closeAllConnections() };
 }
 
-if (process.argv[1] === import.meta.filename) console.log((await serve()).url);
+if (import.meta.main) console.log((await serve()).url);

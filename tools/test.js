@@ -7,9 +7,9 @@ const { executablePath } = await import("./browser.js");
 if (!executablePath) runPackage("@playwright/test", "playwright", ["install", "--only-shell", "chromium"]);
 
 run("cargo", ["test"]);
-run(process.execPath, ["--test", "--test-reporter=spec", "tests/python/scripts.test.js"]);
+run(process.execPath, ["--test", "tests/python/scripts.test.js"]);
 trunk(["build", "--release"]);
-run(process.execPath, ["--test", "--test-reporter=spec", "tests/lessons/lessons.test.js"]);
+run(process.execPath, ["--test", "tests/lessons/lessons.test.js"]);
 runPackage("@playwright/test", "playwright", ["test"]);
 npm(["run", "test:firefox"]);
 npm(["run", "test:install"]);

@@ -26,4 +26,4 @@ export function elementDeclarations() {
   return signatures.replace('"#types"', '"./gilscope.js"');
 }
 
-if (process.argv[1] === import.meta.filename) generateTypes();
+if (import.meta.main) generateTypes();

@@ -12,8 +12,7 @@ import { npm, root } from "../../tools/toolchain.js";
 import { examplesIn, printedBy } from "../docs/manual.js";
 import { elsewhere, runIn } from "./support.js";
 
-/** The newest that runs on every Node.js that gilscope does. */
-const VITE = process.env.VITE_VERSION ?? "6.4.6";
+const VITE = process.env.VITE_VERSION ?? "8.4.6";
 
 const convoy = fs.readFileSync(path.join(root, "crate/src/scenario/presets/convoy.json"), "utf8");
 const { digest } = JSON.parse(runIn(root, buildCli([]), ["run", "convoy", "--json"]));
