@@ -14,6 +14,8 @@ use crate::thrown;
 #[derive(Default)]
 pub struct ComparedRuns {
     runs: Comparing,
+    /// What `set_current` was last given. The page says it before and after each action.
+    current: (String, bool),
     width: f64,
 }
 
@@ -27,7 +29,11 @@ impl ComparedRuns {
     }
 
     pub fn set_current(&mut self, scenario: &str, consent: bool) -> Result<(), String> {
-        read(scenario).map(|scenario| self.runs.set_current(scenario, consent)).map_err(thrown)
+        if (scenario, consent) != (&self.current.0, self.current.1) {
+            self.runs.set_current(read(scenario).map_err(thrown)?, consent);
+            self.current = (scenario.to_owned(), consent);
+        }
+        Ok(())
     }
 
     pub fn open(&mut self, setting: &str) -> Result<(), String> {

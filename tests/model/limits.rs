@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use gilscope::explore::compare::Comparing;
 use gilscope::explore::sweep::SweepPlan;
+use gilscope::formats::python;
 use gilscope::run::run;
 use gilscope::scenario::{limits, link, presets, read};
 use gilscope::story::{Sheet, Study};
@@ -116,4 +117,16 @@ fn round_robin_shares_the_most_cores_evenly_among_the_most_threads() {
         "threads": [{"name": "busy", "count": 4096, "steps": [{"python": "1s"}]}],
     })));
     assert!(report.threads.iter().all(|thread| thread.state_ms.running == 10.0));
+}
+
+#[test]
+fn a_script_that_would_touch_too_many_objects_is_refused() {
+    let serving = |groups| {
+        let serves = |name| json!({"name": name, "steps": [{"serve": "web"}]});
+        let clients = json!([{"name": "web", "steps": vec![json!({"touch": numbers(100)}); 100]}]);
+        let threads: Vec<_> = numbers(groups).into_iter().map(serves).collect();
+        python::check(&scenario(&json!({"clients": clients, "threads": threads})))
+    };
+    assert!(serving(25).is_ok());
+    assert!(serving(26).unwrap_err().to_string().contains("more than 250,000 objects"));
 }

@@ -14,6 +14,14 @@ import "./copy-button.ts";
 const SCRIPT_NAME = "gilscope-scenario.py";
 const WORKLOAD_HEADING = "# ---- The workload";
 
+/** A browser takes seconds to lay out megabytes of text. */
+const MOST_SHOWN = 100_000;
+
+const shown = (script: string): string =>
+  script.length > MOST_SHOWN
+    ? `${script.slice(0, script.lastIndexOf("\n", MOST_SHOWN))}\n# … Copy or download the script for the rest.`
+    : script;
+
 const save = (name: string, text: string): void =>
   download(name, new Blob([text], { type: "text/x-python" }));
 
@@ -62,7 +70,7 @@ export class RealPython extends Part {
   protected override updated(changed: PropertyValues): void {
     const pre = this.querySelector("pre");
     if (!pre || !changed.has("script") || changed.get("script")) return;
-    const lines = this.script.split("\n");
+    const lines = shown(this.script).split("\n");
     pre.scrollTop = (pre.scrollHeight * lines.indexOf(WORKLOAD_HEADING)) / lines.length;
   }
 
@@ -76,7 +84,7 @@ export class RealPython extends Part {
         <button type="button" class="primary" ?disabled=${waiting}
           @click=${() => save(SCRIPT_NAME, this.script)}>Download script</button>
       </div>
-      <pre tabindex="0" role="region" aria-label="Python script">${this.script}</pre>`;
+      <pre tabindex="0" role="region" aria-label="Python script">${shown(this.script)}</pre>`;
   }
 
   private renderFaults(): TemplateResult {

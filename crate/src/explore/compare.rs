@@ -46,6 +46,8 @@ pub struct ComparedRun {
 pub struct Comparing {
     current: Scenario,
     pinned: Vec<Scenario>,
+    /// They were made from the current one by choosing a version, so there is no need to check that.
+    pinned_from_versions: bool,
     /// The most work that the reader allows a run.
     max_events: u64,
     /// What differs between `scenarios`.
@@ -62,6 +64,7 @@ impl Comparing {
     /// A pinned run gets no more work than the current one or the default, so a link cannot raise the limit.
     pub fn set_current(&mut self, current: Scenario, consent: bool) {
         let asked = if consent { current.max_events } else { 0 };
+        self.pinned_from_versions &= current == self.current;
         (self.current, self.max_events) = (current, asked.max(Scenario::DEFAULT_MAX_EVENTS));
         self.restart();
     }
@@ -94,6 +97,7 @@ impl Comparing {
     pub fn pin(&mut self) {
         if self.can_pin() {
             self.pinned.push(self.current.clone());
+            self.pinned_from_versions = false;
             self.restart();
         }
     }
@@ -113,8 +117,8 @@ impl Comparing {
     pub fn setting(&self) -> String {
         let versions: Vec<String> =
             self.pinned.iter().map(|run| run.interpreter.python.to_string()).collect();
-        if self.pinned.iter().zip(&versions).all(|(run, version)| self.on_python(version).as_ref() == Ok(run))
-        {
+        let is_just = |(run, version): (&Scenario, &String)| self.on_python(version).as_ref() == Ok(run);
+        if self.pinned_from_versions || self.pinned.iter().zip(&versions).all(is_just) {
             return versions.join(",");
         }
         let shorter = |run: &Scenario| {
@@ -127,7 +131,8 @@ impl Comparing {
     /// Pins what a setting holds, in place of any others.
     pub fn open(&mut self, text: &str) -> Result<(), Diagnostics> {
         let too_many = || Diagnostics::of(format!("A comparison holds at most {MOST_PINNED} pinned runs."));
-        let pinned: Result<Vec<Scenario>, _> = if text.starts_with(['2', '3']) || text.is_empty() {
+        let lists_versions = text.starts_with(['2', '3']) || text.is_empty();
+        let pinned: Result<Vec<Scenario>, _> = if lists_versions {
             let versions = text.split(',').filter(|version| !version.is_empty());
             versions.take(MOST_RUNS).map(|version| self.on_python(version)).collect()
         } else {
@@ -135,7 +140,7 @@ impl Comparing {
             forms.into_iter().take(MOST_RUNS).map(|form| self.patched(form)).collect()
         };
         self.pinned = Some(pinned?).filter(|pinned| pinned.len() <= MOST_PINNED).ok_or_else(too_many)?;
-        self.view = None;
+        (self.view, self.pinned_from_versions) = (None, lists_versions);
         self.restart();
         Ok(())
     }
@@ -168,14 +173,15 @@ impl Comparing {
         let scenarios = self.scenarios();
         let runs = scenarios.iter().enumerate().map(|(index, &scenario)| ComparedRun {
             letter: letter(index),
-            json: scenario.to_json(),
+            json: crate::text::json(scenario),
             pinned: index < self.pinned.len(),
             current: *scenario == self.current,
         });
         let samples: Vec<Option<Sample>> =
             self.studies.iter().map(|study| Some(Sample::of(study.scenario(), study.report()?))).collect();
+        let offered: Vec<Vec<Metric>> = scenarios.iter().map(|scenario| Metric::all(scenario)).collect();
         let row = |metric: Metric| {
-            let has = |run: usize| Metric::all(scenarios[run]).contains(&metric);
+            let has = |run: usize| offered[run].contains(&metric);
             let value = |run: usize| {
                 samples[run].as_ref().filter(|_| has(run)).map(|sample| metric.in_sample(sample))
             };

@@ -1,5 +1,7 @@
 //! The figures that a real run and a simulated one both have.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -37,15 +39,32 @@ pub struct ErrorRow {
     pub is_far_off: bool,
 }
 
-impl Figure {
-    pub fn value_in(&self, result: &Value) -> Option<f64> {
-        let found = self.path.iter().try_fold(result, |value, key| match value {
-            Value::Array(items) => {
-                items.iter().find(|item| item.get("name").unwrap_or(&item["process"]) == key)
+/// A result in which to look up figures. It may have thousands of groups.
+pub struct Indexed<'a> {
+    result: &'a Value,
+    /// By the list's key and the item's name.
+    items: BTreeMap<(&'a str, &'a str), &'a Value>,
+}
+
+impl<'a> Indexed<'a> {
+    pub fn new(result: &'a Value) -> Self {
+        let mut items = BTreeMap::new();
+        for (key, list) in result.as_object().into_iter().flatten() {
+            for item in list.as_array().into_iter().flatten() {
+                if let Some(name) = item.get("name").unwrap_or(&item["process"]).as_str() {
+                    items.entry((key.as_str(), name)).or_insert(item);
+                }
             }
-            other => other.get(key),
-        });
-        found?.as_f64()
+        }
+        Self { result, items }
+    }
+
+    pub fn value_of(&self, figure: &Figure) -> Option<f64> {
+        let (within, keys) = match &figure.path[..] {
+            [list, name, keys @ ..] => (*self.items.get(&(list.as_str(), name.as_str()))?, keys),
+            keys => (self.result, keys),
+        };
+        keys.iter().try_fold(within, |value, key| value.get(key))?.as_f64()
     }
 }
 
@@ -69,8 +88,9 @@ pub fn compare(scenario: &Scenario, simulated: &Value, recording: &Recording) ->
         error: String::new(),
         is_far_off: false,
     };
+    let results = [simulated, real].map(Indexed::new);
     let rows = figures(scenario, simulated).into_iter().map(|figure| {
-        let values = [simulated, real].map(|result| figure.value_in(result));
+        let values = results.each_ref().map(|result| result.value_of(&figure));
         let error = match values {
             [Some(predicted), Some(measured)] if measured > 0.0 => Some(predicted / measured - 1.0),
             _ => None,

@@ -4,6 +4,8 @@ use crate::scenario::{Action, Diagnostics, Keyword, Profile, Scenario, Scheduler
 
 /// Python compiles 20 nested loops, and the thread's own is one of them.
 const DEEPEST: usize = 19;
+/// Each takes a line. Only a client's steps, which are written out for each group that serves it, can come to more.
+const MOST_TOUCHED: u64 = 250_000;
 
 pub fn check(scenario: &Scenario) -> Result<(), Diagnostics> {
     let mut faults = Diagnostics::default();
@@ -36,6 +38,12 @@ pub fn check(scenario: &Scenario) -> Result<(), Diagnostics> {
                 format!("Python cannot nest more than {DEEPEST} repeats, counting those of served clients.");
             faults.add(&format!("threads[{index}].steps"), message);
         }
+    }
+    let steps = scenario.threads.iter().flat_map(|group| scenario.steps_of(group));
+    let touches = steps.filter(|step| matches!(step.action, Action::Touch { .. }));
+    if touches.map(|step| step.action.names().len() as u64).sum::<u64>() > MOST_TOUCHED {
+        let message = "The touch steps of all groups name more than 250,000 objects, which is a script's limit. Use fewer.";
+        faults.add("threads", message);
     }
     if faults.is_empty() { Ok(()) } else { Err(faults) }
 }

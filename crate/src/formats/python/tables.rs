@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::shared::Shared;
 use super::text::{self, seconds, string};
-use crate::formats::comparison::{figures, one_line};
+use crate::formats::comparison::{Indexed, figures, one_line};
 use crate::scenario::{Client, Duration, GilKind, Group, Length, Repeat, Scenario, link};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND};
 
@@ -163,10 +163,11 @@ pub fn settings(scenario: &Scenario, predicted: &Value, shared: &mut Shared) -> 
 }
 
 pub fn prediction(scenario: &Scenario, predicted: &Value) -> Vec<String> {
+    let indexed = Indexed::new(predicted);
     let rows = figures(scenario, predicted).into_iter().map(|figure| {
         let path: Vec<String> = figure.path.iter().map(|key| string(key)).collect();
         let rounded = |value: f64| format!("{value:.3e}").parse().unwrap_or(value).to_string();
-        let value = figure.value_in(predicted).map_or("None".to_owned(), rounded);
+        let value = indexed.value_of(&figure).map_or("None".to_owned(), rounded);
         format!("({}, [{}], {value})", string(&figure.label), path.join(", "))
     });
     vec![
