@@ -47,10 +47,18 @@ export async function measureOpening(browser, address) {
   return { ms: rounded(median(visits.map(({ ms }) => ms))), "gzipped KB": rounded(bytes / 1000) };
 }
 
-export const heavyCases = Object.keys(HEAVY).map((name) => ({
-  name: `heavy link, ${name}`,
-  link: heavyLink(name, { max_events: HEAVY_EVENTS }),
-}));
+/** @type {(name: string, setting?: string) => { name: string, link: string }} */
+const heavyCase = (name, setting = "") => ({
+  name: `heavy link, ${name}${setting}`,
+  link: heavyLink(name, { max_events: HEAVY_EVENTS }) + setting,
+});
+
+export const heavyCases = [
+  ...Object.keys(HEAVY).map((name) => heavyCase(name)),
+  ...["4,096 groups", "1 MB of steps"].flatMap((name) =>
+    ["&compare=2.7,3.12,3.13t", "&tab=python", "&tab=json"].map((setting) => heavyCase(name, setting)),
+  ),
+];
 
 /**
  * @param {import("@playwright/test").Browser} browser

@@ -56,6 +56,10 @@ impl ComparedRuns {
         self.runs.unpin(run);
     }
 
+    pub fn scenario_json(&self, run: usize) -> Option<String> {
+        self.runs.scenarios().get(run).map(|scenario| scenario.to_json())
+    }
+
     pub fn advance(&mut self, events: u32) -> bool {
         self.runs.advance(events.into())
     }

@@ -64,6 +64,15 @@ test("the script follows the scenario, and says when there can be none", async (
   await expect(page.getByRole("tabpanel")).toContainText('CPython never shipped the "fifo" GIL');
 });
 
+test("a long script is shown in part, and saved whole", async ({ page }) => {
+  const long = { threads: [{ name: "worker", steps: Array(8000).fill({ io: "1us" }) }] };
+  await open(page, `${linkTo(long)}&tab=python`);
+  await expect(page.getByRole("region", { name: "Python script" })).toContainText("for the rest.");
+  expect(await downloaded(page, page.getByRole("button", { name: "Download script" }))).toBe(
+    print(["python", "-"], JSON.stringify(long)),
+  );
+});
+
 test("a real run's recording brings its scenario, and follows the chart's view", async ({
   page,
 }, testInfo) => {

@@ -177,6 +177,16 @@ fn a_comparison_names_a_difference_that_a_steps_short_form_hides() {
 }
 
 #[test]
+fn a_comparison_of_the_same_steps_names_an_option_that_only_one_run_has() {
+    let steps =
+        json!([{"repeat": 2, "steps": [{"acquire": "a"}, {"put": "q"}, {"get": "q"}, {"release": "a"}]}]);
+    let plain = json!({"threads": [{"name": "w", "steps": steps}]});
+    let edited = with(&plain, json!({"locks": {"a": {"inherit": true}}, "queues": {"q": {"capacity": 3}}}));
+    let rows = comparing(&[plain], &edited).table().differences;
+    assert_eq!(json!(rows), json!([["q: capacity", ["default", "3"]], ["a: inherit", ["false", "true"]]]));
+}
+
+#[test]
 fn a_setting_restores_any_pinned_runs_and_is_short_for_like_ones() {
     let all: Vec<Value> = presets::ALL.iter().map(|preset| json!(preset.scenario())).collect();
     for configs in all.windows(5) {

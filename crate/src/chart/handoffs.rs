@@ -21,8 +21,7 @@ impl Chart<'_> {
                 continue;
             }
             let holds = self.holds(id);
-            for (index, pair) in holds.windows(2).enumerate() {
-                let (giver, taker) = (pair[0], pair[1]);
+            for (index, &[giver, taker]) in holds.array_windows().enumerate() {
                 let next = holds.get(index + 2).map_or(Nanos::MAX, |hold| hold.start);
                 let asked = self.timeline.marks(taker.subject.into(), Mark::DropRequest);
                 let clear = taker.start - giver.start >= room

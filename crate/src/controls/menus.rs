@@ -98,8 +98,8 @@ fn inheritance(scenario: &Scenario) -> Option<Menu> {
     const INHERIT: &str = "inherit";
     let unequal = scenario
         .threads
-        .windows(2)
-        .any(|pair| (pair[0].nice, pair[0].realtime) != (pair[1].nice, pair[1].realtime));
+        .array_windows()
+        .any(|[one, next]| (one.nice, one.realtime) != (next.nice, next.realtime));
     let inherits = |lock: &str| scenario.locks.get(lock).is_some_and(|lock| lock.inherit);
     let settings: Vec<bool> = lock_names(scenario).into_iter().map(inherits).collect();
     let &first = settings.first().filter(|&&first| unequal && !settings.contains(&!first))?;

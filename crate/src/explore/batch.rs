@@ -103,9 +103,8 @@ impl Sample {
             (report.counters.iter().any(|counter| counter.actual != counter.expected), Fault::LostUpdates),
             (report.objects.iter().any(|object| object.fate != Fate::Intact), Fault::Corruption),
         ];
-        let figures = Metric::all(scenario).into_iter();
         Self {
-            figures: figures.filter_map(|metric| Some((metric.id(), metric.read(report)?))).collect(),
+            figures: Metric::read_all(scenario, report),
             fault: faults.into_iter().find_map(|(happened, fault)| happened.then_some(fault)),
             cut_short: report.outcome == Outcome::Budget,
             unfinished: report.outcome == Outcome::Duration,

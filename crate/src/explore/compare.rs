@@ -37,7 +37,6 @@ pub struct CompareTable {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ComparedRun {
     pub letter: char,
-    pub json: String,
     pub pinned: bool,
     pub current: bool,
 }
@@ -69,7 +68,8 @@ impl Comparing {
         self.restart();
     }
 
-    fn scenarios(&self) -> Vec<&Scenario> {
+    /// The pinned ones, and then the current one unless it is among them.
+    pub fn scenarios(&self) -> Vec<&Scenario> {
         let current =
             Some(&self.current).filter(|current| !self.pinned.is_empty() && !self.pinned.contains(current));
         self.pinned.iter().chain(current).collect()
@@ -173,7 +173,6 @@ impl Comparing {
         let scenarios = self.scenarios();
         let runs = scenarios.iter().enumerate().map(|(index, &scenario)| ComparedRun {
             letter: letter(index),
-            json: crate::text::json(scenario),
             pinned: index < self.pinned.len(),
             current: *scenario == self.current,
         });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::{Variable, shown};
-use crate::scenario::{Scenario, Step};
+use crate::scenario::{Action, Scenario, Step, all_steps};
 
 const ABSENT: &str = "none";
 
@@ -18,13 +18,26 @@ struct Fact {
     summed_up_in: Option<String>,
 }
 
-fn facts(scenario: &Scenario, with_steps: bool) -> Vec<(String, Fact)> {
+/// There can be 100,000 steps, and usually they are the same in `all`. Then only those that lead to options matter.
+fn without_plain_steps(scenario: &Scenario, all: &[&Scenario]) -> Scenario {
+    let has_options = |step: &&Step| match &step.action {
+        Action::Acquire(lock) => all.iter().any(|one| one.locks.get(lock).is_some()),
+        Action::Put(queue) | Action::Get(queue) => all.iter().any(|one| one.queues.get(queue).is_some()),
+        _ => false,
+    };
+    let mut lean = scenario.clone();
+    let groups = lean.threads.iter_mut().map(|group| &mut group.steps);
+    for steps in groups.chain(lean.clients.iter_mut().map(|client| &mut client.steps)) {
+        *steps = all_steps(steps).filter(has_options).cloned().collect();
+    }
+    lean
+}
+
+fn facts(scenario: &Scenario) -> Vec<(String, Fact)> {
     let overridden = json!(scenario.machine.costs);
-    let fields = Variable::all(scenario).into_iter();
     // The profile's own row stands for the costs that come with it.
     let is_the_profiles = |field: &Variable| field.is_cost() && overridden[field.key()].is_null();
-    let fields =
-        fields.filter(|field| !is_the_profiles(field) && (with_steps || field.steps_path().is_none()));
+    let fields = Variable::all(scenario).into_iter().filter(|field| !is_the_profiles(field));
     let fact = |field: Variable| {
         let summed_up_in = field.steps_path().map(str::to_owned);
         let stands_alone = field.is_cost() || field.path.contains(".think") || summed_up_in.is_some();
@@ -57,12 +70,20 @@ fn facts(scenario: &Scenario, with_steps: bool) -> Vec<(String, Fact)> {
     facts
 }
 
+/// Each group's and client's name, and its steps.
+fn programs(scenario: &Scenario) -> impl Iterator<Item = (&String, &[Step])> {
+    let groups = scenario.threads.iter().map(|group| &group.name);
+    groups.chain(scenario.clients.iter().map(|client| &client.name)).zip(scenario.programs())
+}
+
 /// For each thing that is not the same in all: its label, and its value in each.
 pub fn rows(scenarios: &[&Scenario]) -> Vec<(String, Vec<String>)> {
-    // There can be 100,000 steps, and usually they are the same in all.
-    let with_steps = scenarios.windows(2).any(|pair| pair[0].programs().ne(pair[1].programs()));
-    let all: Vec<Vec<(String, Fact)>> =
-        scenarios.iter().map(|scenario| facts(scenario, with_steps)).collect();
+    let steps_differ = scenarios.array_windows().any(|[one, next]| programs(one).ne(programs(next)));
+    let facts_of = |&scenario| match steps_differ {
+        true => facts(scenario),
+        false => facts(&without_plain_steps(scenario, scenarios)),
+    };
+    let all: Vec<Vec<(String, Fact)>> = scenarios.iter().map(facts_of).collect();
     let by_path: Vec<BTreeMap<&String, &Fact>> =
         all.iter().map(|facts| facts.iter().map(|(path, fact)| (path, fact)).collect()).collect();
     let text_in = |run: usize, path: &String| by_path[run].get(path).map(|fact| &fact.text);

@@ -1,8 +1,10 @@
 //! The figures that runs are compared by.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use crate::analysis::{Outcome, Report, Spread};
+use crate::analysis::{GroupReport, Outcome, Report, Spread, ThreadReport};
 use crate::controls::is_busy;
 use crate::scenario::{Action, Diagnostics, Group, Repeat, Scenario, all_steps, quoted, suggestion};
 
@@ -29,6 +31,9 @@ enum Kind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metric(Party, Kind);
+
+/// Each group's part of a report, by its name.
+type Groups<'a> = BTreeMap<&'a str, (&'a GroupReport, Vec<&'a ThreadReport>)>;
 
 /// An entry of a menu.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -187,7 +192,17 @@ impl Metric {
         matches!(self.1, Kind::PerSecond | Kind::Completed)
     }
 
-    pub fn read(&self, report: &Report) -> Option<f64> {
+    /// Every figure that the run has a value for, by its id.
+    pub fn read_all(scenario: &Scenario, report: &Report) -> BTreeMap<String, f64> {
+        let mut groups: Groups = report.groups.iter().map(|group| (&*group.name, (group, vec![]))).collect();
+        for thread in &report.threads {
+            groups.entry(&thread.group).and_modify(|(_, threads)| threads.push(thread));
+        }
+        let read = |metric: Self| Some((metric.id(), metric.read(report, &groups)?));
+        Self::all(scenario).into_iter().filter_map(read).collect()
+    }
+
+    fn read(&self, report: &Report, groups: &Groups) -> Option<f64> {
         let of_times = |times: Option<Spread>| {
             times.map(|times| match self.1 {
                 Kind::Mean => times.mean,
@@ -209,8 +224,8 @@ impl Metric {
                 }
             }
             Party::Group(name) => {
-                let group = report.groups.iter().find(|group| group.name == *name)?;
-                let threads = report.threads.iter().filter(|thread| thread.group == *name);
+                let (group, threads) = groups.get(name.as_str())?;
+                let threads = threads.iter();
                 match self.1 {
                     // A group may finish long before the run does.
                     Kind::PerSecond => {

@@ -166,8 +166,8 @@ impl<'a> SweepPlot<'a> {
         for panel in self.panels() {
             let curves: Vec<_> = (0..self.curves()).map(|curve| self.places(&panel, curve)).collect();
             let joins = |curve: usize| {
-                let pairs = curves[curve].windows(2).filter(|_| self.scale.is_some());
-                pairs.filter_map(|pair| Some((pair[0]?.1, pair[1]?.1)))
+                let pairs = curves[curve].array_windows().filter(|_| self.scale.is_some());
+                pairs.filter_map(|&[from, to]| Some((from?.1, to?.1)))
             };
             for curve in 0..curves.len() {
                 for (from, to) in joins(curve) {

@@ -7,7 +7,7 @@ import { notesView } from "../notices.ts";
 import "./compare-chart.ts";
 
 export interface ComparisonHost {
-  open(json: string): void;
+  open(index: number): void;
   unpin(index: number): void;
   drawn(): void;
 }
@@ -22,11 +22,11 @@ function changeView({ gain, text }: Ratio): TemplateResult {
 }
 
 function runView(
-  { letter, json, pinned, current }: ComparedRun,
+  { letter, pinned, current }: ComparedRun,
   index: number,
   host: ComparisonHost,
 ): TemplateResult {
-  const open = html`<button type="button" aria-label="Open run ${letter}" @click=${() => host.open(json)}>Open</button>`;
+  const open = html`<button type="button" aria-label="Open run ${letter}" @click=${() => host.open(index)}>Open</button>`;
   const unpin = html`<button type="button" aria-label="Unpin run ${letter}" @click=${() => host.unpin(index)}>Unpin</button>`;
   return html`<th scope="col">
     <strong>${letter}</strong> ${current ? html`<span class="badge">current</span>` : open} ${pinned ? unpin : nothing}

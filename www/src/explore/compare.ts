@@ -94,7 +94,10 @@ export class Compare extends Part {
 
   private renderTable(table: CompareTable): unknown {
     return this.panels?.comparisonView(table, this.runs, {
-      open: (json) => this.emit<string>("open", json),
+      open: (index) => {
+        const json = this.runs?.scenario_json(index);
+        if (json) this.emit<string>("open", json);
+      },
       unpin: (index) => this.takeAway((runs) => runs.unpin(index)),
       drawn: () => this.tellView(),
     });
