@@ -3,7 +3,7 @@
 use assert_cmd::cargo::cargo_bin_cmd;
 use gilscope::explore::compare::Comparing;
 use gilscope::explore::sweep::{Sweep, SweepPlan};
-use gilscope::explore::{Batch, Variable};
+use gilscope::explore::{Batch, Sample, Variable};
 use gilscope::scenario::{link, presets};
 use serde_json::{Value, json};
 
@@ -184,6 +184,31 @@ fn a_comparison_of_the_same_steps_names_an_option_that_only_one_run_has() {
     let edited = with(&plain, json!({"locks": {"a": {"inherit": true}}, "queues": {"q": {"capacity": 3}}}));
     let rows = comparing(&[plain], &edited).table().differences;
     assert_eq!(json!(rows), json!([["q: capacity", ["default", "3"]], ["a: inherit", ["false", "true"]]]));
+}
+
+#[test]
+fn a_client_with_a_groups_name_is_not_one_of_its_threads() {
+    let named = |client: &str| {
+        json!({
+            "duration": "100ms",
+            "clients": [{"name": client}],
+            "threads": [
+                {"name": "idle", "steps": [{"sleep": "1s"}]},
+                {"name": "web", "repeat": 10, "steps": [{"serve": client}]},
+            ],
+        })
+    };
+    let [alike, apart] = ["web", "callers"].map(|client| {
+        let config = named(client);
+        Sample::of(&scenario(&config), &run(&config)).figures["threads.web.per_second"]
+    });
+    assert_eq!(alike, apart);
+    let table = cargo_bin_cmd!("gilscope").args(["run", "-"]).write_stdin(named("web").to_string()).unwrap();
+    let rows = String::from_utf8(table.stdout).unwrap();
+    assert_eq!(
+        rows.lines().filter(|row| row.trim().starts_with("web") && row.matches('%').count() > 3).count(),
+        2
+    );
 }
 
 #[test]

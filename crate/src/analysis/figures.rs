@@ -109,6 +109,7 @@ impl Figures {
                     Role::Group(group) => scenario.threads[group].name.clone(),
                     Role::Client(client) => scenario.clients[client].name.clone(),
                 },
+                is_client: matches!(thread.role, Role::Client(_)),
                 process: thread.process.clone(),
                 lifetime_ms: to_millis(times.lifetime()),
                 state_ms: times.states(),

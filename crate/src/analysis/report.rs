@@ -104,6 +104,9 @@ pub struct ThreadReport {
     pub name: String,
     /// The name of its group, or of its client.
     pub group: String,
+    /// A client may have the same name as a group.
+    #[serde(skip)]
+    pub is_client: bool,
     pub process: String,
     /// From its start to its end, or to the end of the run. The states add up to this.
     pub lifetime_ms: f64,
@@ -112,6 +115,17 @@ pub struct ThreadReport {
     pub longest_wait: Option<Wait>,
     /// Its longest unbroken wait for the GIL.
     pub longest_gil_wait: Option<Wait>,
+}
+
+impl ThreadReport {
+    /// `None` for a client.
+    pub fn group_name(&self) -> Option<&str> {
+        (!self.is_client).then_some(&self.group)
+    }
+
+    pub fn shares_group_with(&self, other: &Self) -> bool {
+        !self.is_client && self.group_name() == other.group_name()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -77,7 +77,7 @@ fn clients(report: &Report) -> String {
 
 /// One row for each group, so that a pool of a thousand threads stays readable.
 fn states(report: &Report) -> String {
-    let rows = report.threads.chunk_by(|a, b| a.group == b.group).map(|threads| {
+    let rows = report.threads.chunk_by(ThreadReport::shares_group_with).map(|threads| {
         let lifetime: f64 = threads.iter().map(|thread| thread.lifetime_ms).sum();
         let share = |of: fn(&ThreadReport) -> f64| {
             format!("{:.1}%", 100.0 * threads.iter().map(of).sum::<f64>() / lifetime.max(f64::MIN_POSITIVE))

@@ -195,7 +195,7 @@ impl Metric {
     /// Every figure that the run has a value for, by its id.
     pub fn read_all(scenario: &Scenario, report: &Report) -> BTreeMap<String, f64> {
         let mut groups: Groups = report.groups.iter().map(|group| (&*group.name, (group, vec![]))).collect();
-        for thread in &report.threads {
+        for thread in report.threads.iter().filter(|thread| !thread.is_client) {
             groups.entry(&thread.group).and_modify(|(_, threads)| threads.push(thread));
         }
         let read = |metric: Self| Some((metric.id(), metric.read(report, &groups)?));

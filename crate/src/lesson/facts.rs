@@ -18,7 +18,8 @@ pub fn facts(scenario: &Scenario, report: &Report) -> Value {
         GilKind::None => "none",
     };
     let replacement = interpreter.gil.map(Keyword::word).or(interpreter.refcounts.map(Keyword::word));
-    let count = |name: &String| report.threads.iter().filter(|thread| thread.group == *name).count();
+    let count =
+        |name: &String| report.threads.iter().filter(|thread| thread.group_name() == Some(name)).count();
     let counts = scenario.threads.iter().map(|group| (group.name.clone(), count(&group.name).into()));
     let mut facts = json!(report);
     facts["count"] = counts.collect::<Map<_, _>>().into();

@@ -53,7 +53,7 @@ fn bars(Results { report, tenants, .. }: &Results) -> Vec<Bar> {
         first += threads.len();
         Bar { name, tenant, shares: std::array::from_fn(share) }
     };
-    report.threads.chunk_by(|one, next| is_crowd && one.group == next.group).map(bar).collect()
+    report.threads.chunk_by(|one, next| is_crowd && one.shares_group_with(next)).map(bar).collect()
 }
 
 /// The indices of the states that occur.

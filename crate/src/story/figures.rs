@@ -38,7 +38,7 @@ pub fn speed_change(ratio: f64) -> Option<String> {
 }
 
 pub fn threads_of(report: &Report, group: usize) -> impl Iterator<Item = &ThreadReport> {
-    report.threads.iter().filter(move |thread| thread.group == report.groups[group].name)
+    report.threads.iter().filter(move |thread| thread.group_name() == Some(&report.groups[group].name))
 }
 
 pub fn longest_gil_wait(report: &Report, group: usize) -> Option<f64> {
