@@ -56,6 +56,12 @@ test("a script holds only the helpers that it needs", () => {
   assert.doesNotMatch(full, /#: |connect\(\(|bind\(|AF_INET/);
 });
 
+/** A shared machine can nearly double its speed after a script has timed it, and so finish before the Ctrl-C. */
+function outlastingItsSignals(scenario) {
+  const longer = (group) => (group.repeat > 1 ? { ...group, repeat: 5 * group.repeat } : group);
+  return scenario.signals ? { ...scenario, threads: scenario.threads.map(longer) } : scenario;
+}
+
 function testPreset(python, version, scenario) {
   if (version === "2.7" && scenario.threads.some((group) => group.subinterpreter)) {
     return assert.match(runPython(python, [writeScript(scenario)]).stderr, /need Python 3.12/);
@@ -164,7 +170,7 @@ for (const version of [...VERSIONS, ...OTHER_VERSIONS]) {
       return;
     }
     for (const [name, scenario] of Object.entries(presets).filter(([name]) => !(name in REFUSED))) {
-      test(`preset ${name}`, () => testPreset(python, version, scenario));
+      test(`preset ${name}`, () => testPreset(python, version, outlastingItsSignals(scenario)));
     }
     test("a deadlock and endless calls end", () => testEndings(python));
 
