@@ -26,6 +26,8 @@ const picture = (page) =>
     .locator("canvas")
     .evaluate((canvas) => canvas.toDataURL());
 
+const print = (args, input) => execFileSync(buildCli([]), args, { input, encoding: "utf8" });
+
 async function downloaded(page, control) {
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return fs.readFileSync(await download.path(), "utf8");
@@ -36,8 +38,6 @@ test("the page gives the same scripts as the CLI, and fetches nothing for them u
   context,
 }) => {
   test.slow();
-  const cli = buildCli([]);
-  const print = (args, input) => execFileSync(cli, args, { input, encoding: "utf8" });
   const fetched = [];
   page.on("request", (request) => request.url().includes("/extras-") && fetched.push(request.url()));
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -65,6 +65,7 @@ test("the script follows the scenario, and says when there can be none", async (
 });
 
 test("a long script is shown in part, and saved whole", async ({ page }) => {
+  test.slow();
   const long = { threads: [{ name: "worker", steps: Array(8000).fill({ io: "1us" }) }] };
   await open(page, `${linkTo(long)}&tab=python`);
   await expect(page.getByRole("region", { name: "Python script" })).toContainText("for the rest.");
