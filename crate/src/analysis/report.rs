@@ -1,8 +1,11 @@
 //! A run's result, as every interface returns it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::findings::Finding;
+use crate::order::set_of;
 use crate::scenario::{Instruction, Statement};
 use crate::time::Nanos;
 
@@ -197,6 +200,12 @@ pub struct Deadlock {
     /// Each thread waits for the next, and the last for the first. Empty when they wait for nobody.
     pub cycle: Vec<Stuck>,
     pub text: String,
+}
+
+impl Deadlock {
+    pub fn names_in_cycle(&self) -> BTreeSet<&str> {
+        set_of(self.cycle.iter().map(|stuck| stuck.thread.as_str()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

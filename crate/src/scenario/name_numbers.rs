@@ -18,10 +18,14 @@ fn address(step: &Step) -> usize {
     std::ptr::from_ref(step).addr()
 }
 
+fn has_names(step: &&Step) -> bool {
+    !step.action.names().is_empty()
+}
+
 impl<'a> NameNumbers<'a> {
     pub fn of(scenario: &'a Scenario) -> Self {
         let (mut names, mut lists) = (Numbering::default(), Vec::new());
-        for step in scenario.programs().flat_map(all_steps).filter(|step| !step.action.names().is_empty()) {
+        for step in scenario.programs().flat_map(all_steps).filter(has_names) {
             let numbers = step.action.names().iter().map(|name| names.index(name.as_str()));
             lists.push((address(step), numbers.collect()));
         }
@@ -29,16 +33,16 @@ impl<'a> NameNumbers<'a> {
         Self { seen: vec![false; names.len()], names, lists }
     }
 
-    /// For a step of this scenario's own.
+    /// For a step of this scenario's own that has names.
     pub fn in_step(&self, step: &Step) -> Rc<[usize]> {
         let found = self.lists.binary_search_by_key(&address(step), |&(address, _)| address);
-        found.map_or_else(|_| Rc::default(), |index| self.lists[index].1.clone())
+        self.lists[found.expect("every step with names is listed")].1.clone()
     }
 
     /// Each once, in order of first use.
     pub fn in_steps(&mut self, steps: &mut dyn Iterator<Item = &Step>) -> Vec<usize> {
         let mut numbers = Vec::new();
-        for step in steps {
+        for step in steps.filter(has_names) {
             for &number in self.in_step(step).iter() {
                 if !std::mem::replace(&mut self.seen[number], true) {
                     numbers.push(number);

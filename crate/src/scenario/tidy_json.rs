@@ -14,11 +14,12 @@ const INDENT: &str = "  ";
 /// What the spaces would take past the limit goes without them, so that it can be read again.
 pub fn tidy(value: &impl Serialize) -> String {
     let dense = json(value);
-    let mut layout = Layout { source: &dense, text: String::new() };
-    if let Ok(root) = parse(&dense) {
+    let spaced = parse(&dense).ok().map(|root| {
+        let mut layout = Layout { source: &dense, text: String::new() };
         layout.write(&root, Some(0));
-    }
-    if (1..limits::TEXT_BYTES).contains(&layout.text.len()) { layout.text } else { dense }
+        layout.text
+    });
+    spaced.filter(|text| text.len() < limits::TEXT_BYTES).unwrap_or(dense)
 }
 
 struct Layout<'a> {

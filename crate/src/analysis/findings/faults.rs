@@ -6,7 +6,6 @@ use super::{Finding, Kind, Severity};
 use crate::analysis::sentence::{Sentence, name, say};
 use crate::analysis::{Deadlock, Failure, Fate, Outcome};
 use crate::events::ThreadState::*;
-use crate::order::set_of;
 use crate::scenario::Refcounts;
 use crate::time::{MICROSECOND, Nanos, to_millis};
 
@@ -29,7 +28,7 @@ pub fn error(run: &Inquest, _: &[Finding]) -> Option<Finding> {
 
 pub fn deadlock(run: &Inquest, _: &[Finding]) -> Option<Finding> {
     let deadlock = run.report.deadlock.as_ref()?;
-    let in_cycle = set_of(deadlock.cycle.iter().map(|stuck| stuck.thread.as_str()));
+    let in_cycle = deadlock.names_in_cycle();
     let is_stuck = |&thread: &usize| match deadlock.cycle.is_empty() {
         true => run.at_end[thread].0 != Absent,
         false => in_cycle.contains(run.name(thread)),

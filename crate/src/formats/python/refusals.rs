@@ -1,6 +1,7 @@
 //! What a scenario can say and no real CPython can do.
 
 use crate::scenario::{Action, Diagnostics, Keyword, Profile, Scenario, Scheduler, Step};
+use crate::time::grouped;
 
 /// Python compiles 20 nested loops, and the thread's own is one of them.
 const DEEPEST: usize = 19;
@@ -42,7 +43,10 @@ pub fn check(scenario: &Scenario) -> Result<(), Diagnostics> {
     let steps = scenario.threads.iter().flat_map(|group| scenario.steps_of(group));
     let touches = steps.filter(|step| matches!(step.action, Action::Touch { .. }));
     if touches.map(|step| step.action.names().len() as u64).sum::<u64>() > MOST_TOUCHED {
-        let message = "The touch steps of all groups name more than 250,000 objects, which is a script's limit. Use fewer.";
+        let most = grouped(MOST_TOUCHED);
+        let message = format!(
+            "The touch steps of all groups name more than {most} objects, which is a script's limit. Use fewer."
+        );
         faults.add("threads", message);
     }
     if faults.is_empty() { Ok(()) } else { Err(faults) }

@@ -13,8 +13,8 @@ pub struct Deadlock {
 }
 
 pub fn find(facts: Facts) -> Option<Deadlock> {
-    let deadlock = facts.report.deadlock.as_ref()?;
-    let stuck = |&thread: &usize| deadlock.cycle.iter().any(|stuck| stuck.thread == facts.name(thread));
+    let in_cycle = facts.report.deadlock.as_ref()?.names_in_cycle();
+    let stuck = |&thread: &usize| in_cycle.contains(facts.name(thread));
     Some(Deadlock { cycle: facts.python_threads().filter(stuck).collect() })
 }
 
